@@ -9,7 +9,7 @@
 
 // Points `item` at each element of an stb_ds array in turn. The array must not grow meanwhile.
 #define FOR_EACH(item, array)                                                                      \
-    for (__typeof__(&(array)[0]) item = (array); item && item != (array) + arrlen(array); item++)
+    for (__typeof__(*(array)) *item = (array); item && item != (array) + arrlen(array); item++)
 
 #define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
 #define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))
