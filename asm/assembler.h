@@ -1,0 +1,24 @@
+// Motorola 68k source to a module. docs/assembler.md describes the syntax.
+#pragma once
+
+#include "asm/cpu.h"
+#include "asm/module.h"
+#include "base/files.h"
+
+typedef struct AsmDefinition {
+    const char *name;
+    int64_t value;
+} AsmDefinition;
+
+// All zeros is the 68000, and no instruction changed.
+typedef struct AsmOptions {
+    AsmCpu cpu;
+    bool shortens_branches;           // a branch with no size gets the shortest that reaches
+    bool maps_lines;                  // fill in AsmSection.lines
+    bool imports_unknown;             // an undefined name is imported, as if by xref
+    const AsmDefinition *definitions; // stb_ds array
+    Bytes *listing;                   // if not NULL, receives the listing
+} AsmOptions;
+
+// NULL after errors. `files` gives the arena and the diagnostics, and reads include and incbin.
+const AsmModule *asm_assemble(Files *files, const Source *source, const AsmOptions *options);

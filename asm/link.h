@@ -1,0 +1,42 @@
+// Joining modules, and giving a module addresses.
+#pragma once
+
+#include "asm/module.h"
+#include "base/diagnostics.h"
+
+// Joins sections of the same name, kind and memory, in order of first appearance, and binds imports
+// to exports. What no module exports stays imported. NULL after errors.
+const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModule *const *modules,
+                          size_t count);
+
+// Reports each name that the module still imports.
+bool asm_check_complete(Diagnostics *diagnostics, const AsmModule *module);
+
+typedef struct AsmSegment {
+    const AsmSection *section;
+    uint32_t address;
+    Bytes bytes; // relocated; zeros for ASM_BSS
+} AsmSegment;
+
+typedef struct AsmImage {
+    const AsmModule *module;
+    const AsmSegment *segments; // stb_ds array, one for each section
+} AsmImage;
+
+// Section i goes to addresses[i]. NULL after errors, such as an import.
+const AsmImage *asm_place(Arena *arena, Diagnostics *diagnostics, const AsmModule *module,
+                          const uint32_t *addresses);
+
+// One section after another from `origin`, each at its alignment, or at its `org`.
+const AsmImage *asm_place_flat(Arena *arena, Diagnostics *diagnostics, const AsmModule *module,
+                               uint32_t origin);
+
+// Finds a label or constant, an exported one first.
+bool asm_image_symbol(const AsmImage *image, const char *name, uint32_t *address);
+
+// The line whose bytes hold the address, or NULL.
+const AsmLine *asm_image_line(const AsmImage *image, uint32_t address);
+
+// The address of the first byte made at or after that line of the source, counted from 1.
+bool asm_image_address_of_line(const AsmImage *image, const Source *source, uint32_t line,
+                               uint32_t *address);
