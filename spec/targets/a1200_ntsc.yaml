@@ -1,0 +1,5 @@
+version: 1
+about: Amiga 1200, NTSC
+extends: a1200
+amiga:
+  video: ntsc
