@@ -3,5 +3,5 @@ about: Amiga 1200, PAL
 extends: a500
 amiga:
   chipset: aga
-  cpu: 68020
+  cpu: {model: 68020, clock_hz: 14187580, address_bits: 24}
   chip_ram_kb: 2048

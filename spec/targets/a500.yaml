@@ -4,7 +4,6 @@ family: amiga
 amiga:
   chipset: ocs
   video: pal
-  cpu: 68000
-  cpu_mhz: stock
+  cpu: {model: 68000}
   chip_ram_kb: 512
   fast_ram_kb: 0

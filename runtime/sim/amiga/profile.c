@@ -1,6 +1,8 @@
 // Reads and checks the `amiga` section of a target profile.
 #include "runtime/sim/amiga/profile.h"
 
+#include <stdlib.h>
+
 enum {
     KILOBYTE = 1024,
     PAL_COLOR_CLOCK_HZ = 3546895,
@@ -9,28 +11,29 @@ enum {
     ZORRO_2_KB = 8192,
     CPU_CARD_ADDRESS = 0x08000000,
     CPU_CARD_KB = 131072,
+    SLOWEST_CPU_HZ = 7000000,
+    FASTEST_CPU_HZ = 200000000,
 };
 
-static const char *const KEYS[] = {"chipset",     "video",       "cpu", "cpu_mhz",
-                                   "chip_ram_kb", "fast_ram_kb", NULL};
+static const char *const KEYS[] = {"chipset", "video", "cpu", "chip_ram_kb", "fast_ram_kb", NULL};
 static const char *const CHIPSETS[] = {"ocs", "ecs", "aga", NULL};
 static const char *const VIDEOS[] = {"pal", "ntsc", NULL};
-static const char *const CPUS[] = {"68000", "68020", "68030", "68040", "68060", NULL};
-static const uint32_t CPU_NUMBERS[] = {68000, 68020, 68030, 68040, 68060};
 
-// A stock CPU runs from the chipset's crystal, so its speed follows the video standard.
-static uint32_t read_cpu_hz(Diagnostics *diagnostics, const YamlNode *machine,
-                            const AmigaProfile *profile) {
-    const YamlNode *speed = yaml_get(machine, "cpu_mhz");
-    if (speed && strcmp(speed->text, "stock") == 0) {
-        return profile->color_clock_hz * (profile->cpu == 68000 ? 2 : 4);
+static void read_cpu(Arena *arena, Diagnostics *diagnostics, const YamlNode *machine,
+                     AmigaProfile *profile) {
+    const YamlNode *section = yaml_require(diagnostics, machine, "cpu", YAML_MAPPING);
+    const CpuModel *model = section ? cpu_model_load(arena, diagnostics, section) : NULL;
+    if (!model) {
+        return;
     }
-    const size_t errors = diagnostics_error_count(diagnostics);
-    const int64_t megahertz = yaml_integer(diagnostics, machine, "cpu_mhz", 7, 200);
-    if (diagnostics_error_count(diagnostics) > errors) {
-        diagnostics_cure(diagnostics, "give whole megahertz, or 'stock' for the chipset's clock");
+    profile->cpu_model = model;
+    profile->cpu = (uint32_t)strtoul(model->name, NULL, 10);
+    profile->cpu_hz = model->clock_hz ? model->clock_hz : 2 * profile->color_clock_hz;
+    profile->chip_bus_bytes = profile->chipset == CHIPSET_AGA && model->type >= CPU_68020 ? 4 : 2;
+    if (profile->cpu_hz < SLOWEST_CPU_HZ || profile->cpu_hz > FASTEST_CPU_HZ) {
+        diagnostics_error(diagnostics, section->position, "an Amiga's CPU runs at %d to %d Hz",
+                          SLOWEST_CPU_HZ, FASTEST_CPU_HZ);
     }
-    return (uint32_t)megahertz * 1000000;
 }
 
 static uint32_t read_chip_ram(Diagnostics *diagnostics, const YamlNode *machine) {
@@ -45,10 +48,10 @@ static uint32_t read_chip_ram(Diagnostics *diagnostics, const YamlNode *machine)
 static void read_fast_ram(Diagnostics *diagnostics, const YamlNode *machine,
                           AmigaProfile *profile) {
     const int64_t size = yaml_integer(diagnostics, machine, "fast_ram_kb", 0, CPU_CARD_KB);
-    if (size > ZORRO_2_KB && profile->cpu < 68030) {
+    if (size > ZORRO_2_KB && profile->cpu_model &&
+        profile->cpu_model->address_mask < CPU_CARD_ADDRESS) {
         diagnostics_error(diagnostics, yaml_get(machine, "fast_ram_kb")->position,
-                          "an Amiga's %u has 24 address bits, and room for %d KB of fast RAM",
-                          profile->cpu, ZORRO_2_KB);
+                          "24 address bits leave room for %d KB of fast RAM", ZORRO_2_KB);
     }
     profile->fast_ram_size = (uint32_t)size * KILOBYTE;
     profile->fast_ram_address = size > ZORRO_2_KB ? CPU_CARD_ADDRESS : ZORRO_2_ADDRESS;
@@ -65,8 +68,7 @@ const AmigaProfile *amiga_profile_read(Arena *arena, Diagnostics *diagnostics,
     profile->is_ntsc = yaml_choice(diagnostics, machine, "video", VIDEOS) == 1;
     profile->color_clock_hz = profile->is_ntsc ? NTSC_COLOR_CLOCK_HZ : PAL_COLOR_CLOCK_HZ;
     profile->lines = profile->is_ntsc ? 263 : 313;
-    profile->cpu = CPU_NUMBERS[yaml_choice(diagnostics, machine, "cpu", CPUS)];
-    profile->cpu_hz = read_cpu_hz(diagnostics, machine, profile);
+    read_cpu(arena, diagnostics, machine, profile);
     profile->chip_ram_size = read_chip_ram(diagnostics, machine);
     read_fast_ram(diagnostics, machine, profile);
     return diagnostics_error_count(diagnostics) > errors ? NULL : profile;
