@@ -31,6 +31,7 @@ typedef enum CpuVector {
     CPU_VECTOR_CHK = 6,
     CPU_VECTOR_TRAPV = 7,
     CPU_VECTOR_PRIVILEGE = 8,
+    CPU_VECTOR_TRACE = 9,
     CPU_VECTOR_LINE_A = 10,
     CPU_VECTOR_LINE_F = 11,
     CPU_VECTOR_FORMAT = 14,
@@ -60,7 +61,7 @@ enum {
     CPU_SP = 15,
     CPU_STATUS_SUPERVISOR = 0x2000,
     CPU_OPCODE_ILLEGAL = 0x4afc,
-    CPU_DECODED_COUNT = 1024,
+    CPU_DECODED_COUNT = 512,
     CPU_CACHE_LONGS = 2048,
     CPU_CONTROL_COUNT = 18,
 };
@@ -69,6 +70,21 @@ typedef struct CpuCacheEntry {
     uint32_t tag; // the address plus one; 0 when empty
     uint32_t value;
 } CpuCacheEntry;
+
+typedef struct CpuDecoded {
+    const struct CpuInstruction *instruction; // NULL when empty
+    uint16_t opcode;
+    uint8_t size;
+} CpuDecoded;
+
+// The state in which an address error broke off its instruction.
+typedef struct CpuCheckpoint {
+    CpuBus bus;
+    uint32_t registers[16];
+    uint32_t stack_pointers[2];
+    uint16_t status;
+    uint64_t clock;
+} CpuCheckpoint;
 
 struct Cpu {
     // The machine may read and set these, also from a bus function.
@@ -90,17 +106,16 @@ struct Cpu {
     CpuBus bus;
     uint32_t address_mask;
     uint16_t opcode;      // IRD
-    uint16_t queue[2];    // IR and IRC
+    uint16_t queue[2];    // IR and IRC: the words at `pc` and after it
     uint16_t system_byte; // the upper half of the status register, in place
     bool x, n, z, v, c;
     bool has_cost_model;
     bool is_waiting;
-    uint32_t control[CPU_CONTROL_COUNT]; // stack pointers not in use, VBR, CACR ...
-    uint32_t registers_at_fault[16];
-    uint16_t status_at_fault;
-    uint32_t pairable_result; // the register that an unpaired instruction wrote, as a bit
+    uint32_t control[CPU_CONTROL_COUNT]; // the stack pointer not in use, VBR, CACR ...
+    CpuCheckpoint at_fault;
+    uint32_t unpaired_result; // as a bit, the register written by an instruction that can pair
     uint64_t bus_free;        // when the pending write ends
-    uint32_t decoded[CPU_DECODED_COUNT];
+    CpuDecoded decoded[CPU_DECODED_COUNT];
     CpuCacheEntry cache[CPU_CACHE_LONGS];
 };
 
