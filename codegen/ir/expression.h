@@ -69,7 +69,7 @@ struct IrExpression {
     bool is_wide;
     uint8_t known_bits; // so many low bits of the value are known (16 at most)...
     uint16_t known;     // ...to be these
-    uint16_t height;    // of the tree
+    uint16_t size;      // nodes in the tree, a shared one counted again; it stops at UINT16_MAX
     IrRange range;
     union {
         const IrVariable *variable;
