@@ -11,12 +11,12 @@ enum {
 
 typedef struct Image {
     const char *path;
-    uint32_t width, height;
+    uint32_t width, height; // both 0 for an ILBM that holds a palette alone
     const uint32_t *colors; // $AARRGGBB as the picture looks, row after row
     bool has_alpha;         // some pixel is not opaque
     // A true-colour picture has these only after image_index.
-    const uint8_t *indices;  // row after row
-    uint32_t depth;          // planes: an ILBM's own, or the fewest that hold the palette
+    const uint8_t *indices; // row after row, as the hardware shows them: HAM8's control is bits 1-0
+    uint32_t depth;         // planes: an ILBM's own, or the fewest that hold the palette
     const uint32_t *palette; // $RRGGBB; stb_ds array. For HAM and half-brite, the base colours
     const char *mode;        // "ham6", "ham8", "halfbrite" or NULL
     bool is_true_color;      // the file itself has no indices
