@@ -33,26 +33,33 @@ typedef enum PlanBlitRegister {
 // From $dff000.
 extern const uint16_t PLAN_BLIT_OFFSETS[PLAN_BLIT_REGISTER_COUNT];
 
-// Waits for the blitter, writes the registers, and so starts a blit. NULL is "not written".
+// Waits for the blitter, writes the registers, and so starts a blit, if a size is among them.
+// NULL is "not written".
 typedef struct PlanBlit {
     const PlanValue *registers[PLAN_BLIT_REGISTER_COUNT];
     // The blit uses registers as the one before left them, so those left out are not free.
     bool continues;
+    bool is_idle; // set by the optimiser: the blitter has been waited for already
 } PlanBlit;
 
 typedef enum PlanStepKind {
-    PLAN_STEP_SET,       // target = value
-    PLAN_STEP_STORE,     // `width` bytes at the address `target` = value
-    PLAN_STEP_WRITE,     // the chip register at `offset` = value; a long writes two
-    PLAN_STEP_BLIT,      // blit
-    PLAN_STEP_WAIT,      // for the blitter
-    PLAN_STEP_ZERO_FLAG, // waits for the blitter; target = 1 if its last result was all zeros
-    PLAN_STEP_IF,        // if (value) body else otherwise
-    PLAN_STEP_REPEAT,    // body, `value` times: a word, at least 1, taken as unsigned
-    PLAN_STEP_WHILE,     // while (value) body
-    PLAN_STEP_CALL,      // target (may be NULL) = routine(arguments)
-    PLAN_STEP_RESULT,    // the routine's result = value; its last step
+    PLAN_STEP_SET,         // target = value
+    PLAN_STEP_STORE,       // `width` bytes at the address `target` = value
+    PLAN_STEP_WRITE,       // the chip register at `offset` = value; a long writes two
+    PLAN_STEP_BLIT,        // blit
+    PLAN_STEP_WAIT,        // for the blitter
+    PLAN_STEP_ZERO_FLAG,   // waits for the blitter; target = 1 if its last result was all zeros
+    PLAN_STEP_IF,          // if (value) body else otherwise
+    PLAN_STEP_REPEAT,      // body, `value` times: a word, at least 1, taken as unsigned
+    PLAN_STEP_WHILE,       // while (value) body
+    PLAN_STEP_CALL,        // target (may be NULL) = routine(arguments)
+    PLAN_STEP_RESULT,      // the routine's result = value; its last step
+    PLAN_STEP_AWAIT_FRAME, // waits until the next frame starts
+    PLAN_STEP_AWAIT_LINE, // waits until the beam is at or past line `offset`, and not about to wrap
+    PLAN_STEP_MARK,       // a place in the code for the verifier; `offset` is a PlanMark
 } PlanStepKind;
+
+typedef enum PlanMark { PLAN_MARK_FRAME_BEGUN, PLAN_MARK_FRAME_DONE, PLAN_MARK_COUNT } PlanMark;
 
 typedef struct PlanStep {
     PlanStepKind kind;
@@ -66,6 +73,8 @@ typedef struct PlanStep {
     bool is_likely;                          // `body` is the common case, and should be the fastest
     const IrRoutine *routine;
     const PlanValue *const *arguments; // stb_ds array: words and addresses, in declared order
+    // Set to call the start routine of a batch, which needs these registers and leaves them so.
+    const PlanBlit *batch;
 } PlanStep;
 
 enum { PLAN_COPY_AT_RUN_TIME = -1 };
@@ -123,6 +132,20 @@ void plan_while(Planner *planner, const PlanValue *condition, const PlanStep *bo
 void plan_walk(const PlanStep *block, void (*visit)(void *context, const PlanStep *step),
                void *context);
 
+enum { PLAN_STEP_VALUE_LIMIT = PLAN_BLIT_REGISTER_COUNT };
+
+// The values that the step itself reads. Returns how many.
+size_t plan_step_values(const PlanStep *step, const PlanValue *values[PLAN_STEP_VALUE_LIMIT]);
+
+// The inputs of values that a step, or a block with all that is inside it, can change.
+uint64_t plan_step_changes(const PlanStep *step);
+uint64_t plan_block_changes(const PlanStep *block);
+
+// A copy of the block, with each value that it reads passed through `map`.
+const PlanStep *plan_map(Planner *planner, const PlanStep *block,
+                         const PlanValue *(*map)(void *context, const PlanValue *value),
+                         void *context);
+
 // From the IR.
 
 // A word. Table look-ups in it are read here and now, after any wait that they need.
@@ -137,6 +160,7 @@ const PlanData *plan_buffer_data(Planner *planner, const IrBuffer *buffer);
 // the one to show.
 const PlanData *plan_hidden_pointer(Planner *planner, const IrBuffer *buffer);
 const PlanData *plan_shown_pointer(Planner *planner, const IrBuffer *buffer);
+// The address of an element.
 const PlanValue *plan_element(Planner *planner, const IrSurface *column, const PlanValue *index);
 
 // Data of the compiler's own. `name` is a hint, such as "ball_mask"; the results are addresses.

@@ -63,6 +63,10 @@ typedef enum PlanOperator {
     // Of a signed word or long by a signed word. The quotient is a word; a long's must fit.
     PLAN_DIVIDE,
     PLAN_REMAINDER,
+    // The same three, of unsigned numbers.
+    PLAN_MULTIPLY_LONG_UNSIGNED,
+    PLAN_DIVIDE_UNSIGNED,
+    PLAN_REMAINDER_UNSIGNED,
     // A word, 0 or 1.
     PLAN_EQUAL,
     PLAN_NOT_EQUAL,
@@ -77,7 +81,8 @@ typedef enum PlanOperator {
     PLAN_EXTEND_UNSIGNED,
     PLAN_LOW,
     PLAN_HIGH,
-    PLAN_PAIR, // the long with a above b
+    PLAN_PAIR,   // the long with a above b
+    PLAN_NARROW, // a itself; see plan_narrow
     PLAN_OPERATOR_COUNT,
 } PlanOperator;
 
@@ -91,8 +96,15 @@ struct PlanValue {
     const PlanValue *operands[3];
     IrRange range;        // signed
     uint32_t zeros, ones; // the bits that are known
-    bool reads_memory;    // some load in the tree reads memory that can change
+    uint64_t inputs;      // a bit for each thing that can change it; variables share bits
+    uint32_t size;        // nodes in the tree, up to PLAN_SIZE_LIMIT
+    bool is_guarded;      // it may fault, or be out of range, ahead of the tests that guard it
 };
+
+enum { PLAN_SIZE_LIMIT = 1 << 20, PLAN_VARIABLE_INPUTS = 62 };
+#define PLAN_INPUT_PRIVATE (UINT64_C(1) << 62) // memory that only this module's CPU code writes
+#define PLAN_INPUT_SHARED (UINT64_C(1) << 63)  // all other memory that can change
+#define PLAN_INPUT_MEMORY (PLAN_INPUT_PRIVATE | PLAN_INPUT_SHARED)
 
 // `number` is cut to the width, so $ffff and -1 are the same word.
 const PlanValue *plan_word(Planner *planner, int64_t number);
@@ -138,3 +150,27 @@ static inline bool plan_is_fixed(const PlanValue *value) {
 
 // The data that an address points into, or NULL if that is not known.
 const PlanData *plan_data_of(const PlanValue *address);
+
+// The input that a store to the address changes.
+uint64_t plan_input_at(const PlanValue *address);
+
+// `value` with other operands, folded afresh.
+const PlanValue *plan_rebuild(Planner *planner, const PlanValue *value,
+                              const PlanValue *const operands[3]);
+
+// What an operation gives for these operands' numbers.
+int32_t plan_apply(const PlanValue *operation, const int32_t numbers[3]);
+
+// Whether the value is a + b or a - b, and can never wrap.
+bool plan_is_exact_sum(const PlanValue *value);
+
+static inline bool plan_fits(IrRange range, int64_t low, int64_t high) {
+    return range.low >= low && range.high <= high;
+}
+
+static inline bool plan_is_condition(const PlanValue *value) {
+    return value->operation >= PLAN_EQUAL && value->operation <= PLAN_EITHER;
+}
+
+// The n for which number is 2 to the n, or -1.
+int plan_exponent(int64_t number);
