@@ -230,9 +230,12 @@ static void execute_clr(Cpu *cpu, uint32_t size) {
 static void execute_pack(Cpu *cpu, uint32_t size) {
     const uint32_t adjustment = cpu_immediate(cpu, WORD);
     const bool is_memory = cpu->opcode & 8;
-    const uint32_t digits =
-        adjustment + (is_memory ? read_predecrement(cpu, low_register(cpu), WORD)
-                                : cpu->registers[low_register(cpu)]);
+    uint32_t digits = cpu->registers[low_register(cpu)];
+    if (is_memory) {
+        digits = read_predecrement(cpu, low_register(cpu), BYTE);
+        digits |= read_predecrement(cpu, low_register(cpu), BYTE) << 8;
+    }
+    digits += adjustment;
     const uint32_t packed = (digits >> 4 & 0xf0) | (digits & 15);
     if (is_memory) {
         cpu_write(cpu, cpu_step_down(cpu, high_register(cpu), size), size, packed);
@@ -249,7 +252,8 @@ static void execute_unpk(Cpu *cpu, uint32_t size) {
                                       : cpu->registers[low_register(cpu)];
     const uint32_t digits = ((packed & 0xf0) << 4 | (packed & 15)) + adjustment;
     if (is_memory) {
-        cpu_write(cpu, cpu_step_down(cpu, high_register(cpu), size), size, digits);
+        cpu_write(cpu, cpu_step_down(cpu, high_register(cpu), BYTE), BYTE, digits);
+        cpu_write(cpu, cpu_step_down(cpu, high_register(cpu), BYTE), BYTE, digits >> 8);
     } else {
         set_register(cpu, high_register(cpu), size, digits);
     }

@@ -80,7 +80,7 @@ static void execute_bit(Cpu *cpu, uint32_t size) {
     cpu->z = !(operand.value & bit);
     if (operation == BIT_TEST) {
         prefetch(cpu);
-        idle(cpu, is_in_memory(operand_field(cpu)) ? 0 : 2);
+        idle(cpu, size == LONG ? 2 : 0);
         return;
     }
     operand.value = operation == BIT_CHANGE  ? operand.value ^ bit

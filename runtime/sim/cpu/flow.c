@@ -162,7 +162,7 @@ static void execute_chk(Cpu *cpu, uint32_t size) {
     const int32_t value = (int32_t)sign_extend(cpu->registers[high_register(cpu)], size);
     test_value(cpu, (uint32_t)value, size);
     if (value < 0 || value > bound) {
-        idle(cpu, value > bound ? 4 : 6);
+        idle(cpu, value > bound ? 8 : 10);
         cpu_trap(cpu, CPU_VECTOR_CHK, cpu->pc + 2);
         return;
     }

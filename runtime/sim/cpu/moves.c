@@ -138,8 +138,9 @@ static void execute_pea(Cpu *cpu, uint32_t size) {
 static void execute_link(Cpu *cpu, uint32_t size) {
     const uint32_t frame = CPU_A0 + low_register(cpu);
     const uint32_t displacement = sign_extend(cpu_immediate(cpu, size), size);
-    cpu_push(cpu, LONG, cpu->registers[frame]);
-    cpu->registers[frame] = cpu->registers[CPU_SP];
+    const uint32_t top = cpu_step_down(cpu, 7, LONG);
+    cpu_write(cpu, top, LONG, cpu->registers[frame]);
+    cpu->registers[frame] = top;
     cpu->registers[CPU_SP] += displacement;
     prefetch(cpu);
 }
