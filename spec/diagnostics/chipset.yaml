@@ -32,3 +32,6 @@ cpu-exception:
 unmodelled:
   level: hazard
   meaning: The program uses a feature of the hardware that the simulator does not model.
+unaligned-dma:
+  level: hazard
+  meaning: A bitplane or sprite pointer is not a multiple of the fetch width that FMODE sets.

@@ -85,6 +85,7 @@ typedef enum AmigaHazardKind {
     AMIGA_HAZARD_BAD_ACCESS,         // no such memory, or a register used against its direction
     AMIGA_HAZARD_CPU_EXCEPTION,      // any but an interrupt. The machine stops even if allowed
     AMIGA_HAZARD_UNMODELLED,         // the program relies on something that is not simulated
+    AMIGA_HAZARD_UNALIGNED_DMA, // a bitplane or sprite pointer does not suit FMODE
 } AmigaHazardKind;
 
 typedef struct AmigaHazard {

@@ -1,0 +1,36 @@
+// The blitter, cycle by cycle.
+#pragma once
+
+#include "runtime/sim/amiga/state.h"
+
+typedef struct ChannelRegisters {
+    uint16_t pointer;
+    uint16_t modulo;
+    uint16_t data;
+} ChannelRegisters;
+
+extern const ChannelRegisters BLITTER_CHANNELS[AMIGA_CHANNEL_COUNT];
+
+// A write from BLTCON0 to BLTADAT, which is already in `registers`.
+void blitter_write(Amiga *amiga, uint32_t offset, uint16_t value);
+
+// What a pointer or data register holds now; any other offset gives `registers`' value.
+uint16_t blitter_peek(const Amiga *amiga, uint32_t offset);
+
+// DMACONR's busy and zero bits.
+uint16_t blitter_status(const Amiga *amiga);
+
+void blitter_follow_dmacon(Amiga *amiga);
+
+// Runs the slots before `end`, which have no events. It stops early when the blit ends.
+void blitter_run(Amiga *amiga, uint32_t end);
+
+// Offers the present slot, which is free, and tells whether the CPU may have it.
+bool blitter_leaves_slot(Amiga *amiga, bool is_cpu_starved);
+
+// Moves a line's pen to its next pixel.
+void blitter_move_pen(const Amiga *amiga, LinePen *pen);
+
+static inline bool blit_uses(uint16_t bltcon0, AmigaChannel channel) {
+    return bltcon0 & (BLTCON0_USE_A >> channel);
+}
