@@ -88,7 +88,8 @@ static void end_line(Amiga *amiga) {
     }
     agnus->line = ends_frame ? 0 : agnus->line + 1;
     agnus->line_clock += agnus->line_length;
-    agnus->line_length = SHORT_LINE + (amiga->profile->is_ntsc && agnus->line_length == SHORT_LINE);
+    agnus->line_length =
+        amiga->profile->is_ntsc && agnus->line_length == SHORT_LINE ? AMIGA_MOST_SLOTS : SHORT_LINE;
     begin_line(amiga);
 }
 

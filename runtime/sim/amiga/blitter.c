@@ -303,7 +303,8 @@ static void plan_cycles(Blitter *blitter, uint16_t bltcon0, uint16_t bltcon1) {
         return;
     }
     uint32_t length = 0;
-    blitter->sequence[length++] = blit_uses(bltcon0, AMIGA_CHANNEL_A) ? AMIGA_CHANNEL_A : CYCLE_IDLE;
+    blitter->sequence[length++] =
+        blit_uses(bltcon0, AMIGA_CHANNEL_A) ? AMIGA_CHANNEL_A : CYCLE_IDLE;
     for (AmigaChannel channel = AMIGA_CHANNEL_B; channel < AMIGA_CHANNEL_COUNT; channel++) {
         if (blit_uses(bltcon0, channel)) {
             blitter->sequence[length++] = (uint8_t)channel;
@@ -354,9 +355,9 @@ static void prepare(Amiga *amiga, uint32_t offset, uint32_t rows, uint32_t words
     blitter->has_output = blitter->has_raced = blitter->is_foreign = false;
     blitter->fill_carry = bltcon1 & BLTCON1_FILL_CARRY;
     blitter->is_zero = true;
-    blitter->pen = (LinePen){blitter->pointers[AMIGA_CHANNEL_C], bltcon0 >> 12U,
-                             (uint16_t)blitter->pointers[AMIGA_CHANNEL_A], bltcon1 & BLTCON1_SIGN,
-                             false};
+    blitter->pen =
+        (LinePen){blitter->pointers[AMIGA_CHANNEL_C], bltcon0 >> 12U,
+                  (uint16_t)blitter->pointers[AMIGA_CHANNEL_A], bltcon1 & BLTCON1_SIGN, false};
 }
 
 static void launch(Amiga *amiga) {
@@ -436,8 +437,8 @@ void blitter_write(Amiga *amiga, uint32_t offset, uint16_t value) {
     Blitter *blitter = &amiga->chips.blitter;
     if (offset >= BLTCPT && offset < BLTSIZE) {
         pointer_set_half(&blitter->pointers[channel_at((offset - BLTCPT) / 4)], offset, value);
-    } else if (offset >= BLTCDAT) {
-        blitter->data[channel_at((offset - BLTCDAT) / 2)] = value;
+    } else if (offset >= BLTCDAT && offset <= BLTADAT) {
+        blitter->data[(BLTADAT - offset) / 2] = value;
         if (offset == BLTBDAT) {
             preload_b(amiga, value);
         }
@@ -452,7 +453,8 @@ void blitter_write(Amiga *amiga, uint32_t offset, uint16_t value) {
         DEFINED(amiga, BLTSIZV) = false;
         start(amiga, offset, REGISTER(amiga, BLTSIZV), size_field(value, 0x3f));
     } else if (offset == BLTSIZH) {
-        start(amiga, offset, size_field(REGISTER(amiga, BLTSIZV), 0x7fff), size_field(value, 0x7ff));
+        start(amiga, offset, size_field(REGISTER(amiga, BLTSIZV), 0x7fff),
+              size_field(value, 0x7ff));
     }
 }
 
@@ -462,6 +464,5 @@ uint16_t blitter_peek(const Amiga *amiga, uint32_t offset) {
         return (uint16_t)(blitter->pointers[channel_at((offset - BLTCPT) / 4)] >>
                           (offset & 2 ? 0 : 16));
     }
-    return offset >= BLTCDAT ? blitter->data[channel_at((offset - BLTCDAT) / 2)]
-                             : REGISTER(amiga, offset);
+    return offset >= BLTCDAT ? blitter->data[(BLTADAT - offset) / 2] : REGISTER(amiga, offset);
 }

@@ -59,16 +59,15 @@ static void take_another_slot(Amiga *amiga) {
     agnus_grant_cpu(amiga, agnus_clock(amiga) + ACCESS_SLOTS - 1);
 }
 
-// `own` is what the CPU counts for the access by itself.
-static inline void stall_until(Amiga *amiga, uint64_t color_clock, uint32_t own) {
+static inline void stall_until(Amiga *amiga, uint64_t color_clock) {
     const uint64_t end = bus_cpu_clock(amiga, color_clock);
-    if (end > amiga->cpu.clock + own) {
-        cpu_stall(&amiga->cpu, end - amiga->cpu.clock - own);
+    if (end > amiga->cpu.clock + amiga->access_clocks) {
+        cpu_stall(&amiga->cpu, end - amiga->cpu.clock - amiga->access_clocks);
     }
 }
 
-static inline void release_slot(Amiga *amiga, uint32_t own) {
-    stall_until(amiga, agnus_clock(amiga) + ACCESS_SLOTS, own);
+static inline void release_slot(Amiga *amiga) {
+    stall_until(amiga, agnus_clock(amiga) + ACCESS_SLOTS);
     amiga->chips.agnus.slot++;
 }
 
@@ -98,7 +97,7 @@ static uint32_t read_registers(Amiga *amiga, uint32_t offset, uint32_t size) {
         }
         words = words << 16 | custom_read(amiga, word);
     }
-    release_slot(amiga, amiga->read_clocks);
+    release_slot(amiga);
     return (uint32_t)(words >> 8 * (word - offset - size)) & (0xffffffffU >> (32 - 8 * size));
 }
 
@@ -112,7 +111,7 @@ static void write_registers(Amiga *amiga, uint32_t offset, uint32_t size, uint32
     }
     custom_write(amiga, cpu_writer(amiga), offset & ~1U,
                  (uint16_t)(size == 1 ? (value & 0xff) * 0x101 : value));
-    release_slot(amiga, amiga->write_clocks);
+    release_slot(amiga);
 }
 
 // The rest of the map
@@ -122,7 +121,7 @@ static bool is_cia(uint32_t address) {
 }
 
 static uint32_t read_cia(Amiga *amiga, uint32_t address, uint32_t size) {
-    stall_until(amiga, bus_color_clock(amiga) + CIA_SLOTS, amiga->read_clocks);
+    stall_until(amiga, bus_color_clock(amiga) + CIA_SLOTS);
     if (address + size - 1 != CIAA_PRA) {
         hazard_report(amiga, AMIGA_HAZARD_UNMODELLED, cpu_origin(amiga),
                       "the CPU reads $%06x; of the CIAs, only the mouse button is simulated",
@@ -143,7 +142,7 @@ static uint32_t bus_fetch(void *context, uint32_t address, uint32_t size) {
     Amiga *amiga = context;
     if (is_within(address, size, 0, amiga->chip_ram_size)) {
         take_slots_for(amiga, address, size);
-        release_slot(amiga, amiga->fetch_clocks);
+        release_slot(amiga);
         return load(amiga->chip_ram + address, size);
     }
     const uint8_t *at = fast_ram_at(amiga, address, size);
@@ -155,7 +154,7 @@ static uint32_t bus_read(void *context, uint32_t address, uint32_t size) {
     if (is_within(address, size, 0, amiga->chip_ram_size)) {
         take_slots_for(amiga, address, size);
         check_races(amiga, address, size, false);
-        release_slot(amiga, amiga->read_clocks);
+        release_slot(amiga);
         return load(amiga->chip_ram + address, size);
     }
     if (is_within(address, size, CHIP_REGISTER_BASE, CHIP_REGISTER_SPACE)) {
@@ -191,11 +190,11 @@ static void bus_write(void *context, uint32_t address, uint32_t size, uint32_t v
         check_races(amiga, address, size, true);
         bitplanes_before_write(amiga, address);
         store(amiga, amiga->chip_ram + address, address, size, value);
-        release_slot(amiga, amiga->write_clocks);
+        release_slot(amiga);
     } else if (is_within(address, size, CHIP_REGISTER_BASE, CHIP_REGISTER_SPACE)) {
         write_registers(amiga, address - CHIP_REGISTER_BASE, size, value);
     } else if (is_cia(address)) {
-        stall_until(amiga, bus_color_clock(amiga) + CIA_SLOTS, amiga->write_clocks);
+        stall_until(amiga, bus_color_clock(amiga) + CIA_SLOTS);
     } else {
         report_nowhere(amiga, "writes", address);
     }
@@ -204,11 +203,8 @@ static void bus_write(void *context, uint32_t address, uint32_t size, uint32_t v
 void bus_connect(Amiga *amiga) {
     const AmigaProfile *profile = amiga->profile;
     const CpuModel *model = profile->cpu_model;
-    const bool has_bus_cycles = model->type < CPU_68020;
     cpu_init(&amiga->cpu, model, (CpuBus){amiga, bus_fetch, bus_read, bus_write});
-    amiga->fetch_clocks = has_bus_cycles ? 4 : model->costs[CPU_COST_CACHE_MISS];
-    amiga->read_clocks = has_bus_cycles ? 4 : model->costs[CPU_COST_READ];
-    amiga->write_clocks = has_bus_cycles ? 4 : model->costs[CPU_COST_WRITE];
+    amiga->access_clocks = model->type < CPU_68020 ? 4 : 0;
     amiga->cpu_ratio = ((uint64_t)profile->cpu_hz << 16) / profile->color_clock_hz;
     for (uint32_t shift = 1; shift < 8; shift++) {
         if (amiga->cpu_ratio == 0x10000U << shift) {

@@ -205,7 +205,8 @@ static Edges window_edges(const Amiga *amiga) {
     const uint32_t high = amiga->chips.bitplanes.has_diwhigh ? REGISTER(amiga, DIWHIGH) : 0x2000;
     const uint32_t start = (REGISTER(amiga, DIWSTRT) & 0xffU) | (high >> 5 & 1) << 8;
     const uint32_t stop = (REGISTER(amiga, DIWSTOP) & 0xffU) | (high >> 13 & 1) << 8;
-    return (Edges){start > LAST_COUNTED ? NO_COLUMN : start, stop > LAST_COUNTED ? NO_COLUMN : stop};
+    return (Edges){start > LAST_COUNTED ? NO_COLUMN : start,
+                   stop > LAST_COUNTED ? NO_COLUMN : stop};
 }
 
 static uint32_t nearer_edge(uint32_t edge, uint32_t from, uint32_t to) {
@@ -246,12 +247,10 @@ void denise_end_slots(Amiga *amiga) {
     Field *field = amiga->fields[0];
     denise->column_base = 2 * amiga->chips.agnus.line_length;
     denise->finish_slot = FINISH_SLOT;
-    if (amiga->chips.bitplanes.is_window_open) {
-        field->top = MINIMUM(field->top, denise->line);
-        field->bottom = denise->line + 1;
-    }
     if (denise->shown_from != NO_COLUMN) {
         const Edges edges = window_edges(amiga);
+        field->top = MINIMUM(field->top, denise->line);
+        field->bottom = denise->line + 1;
         field->left = MINIMUM(field->left, edges.start);
         field->right = MAXIMUM(field->right, edges.stop);
         field->resolution = MAXIMUM(field->resolution, denise->latched_resolution);

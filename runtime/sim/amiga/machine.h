@@ -85,7 +85,7 @@ typedef enum AmigaHazardKind {
     AMIGA_HAZARD_BAD_ACCESS,         // no such memory, or a register used against its direction
     AMIGA_HAZARD_CPU_EXCEPTION,      // any but an interrupt. The machine stops even if allowed
     AMIGA_HAZARD_UNMODELLED,         // the program relies on something that is not simulated
-    AMIGA_HAZARD_UNALIGNED_DMA, // a bitplane or sprite pointer does not suit FMODE
+    AMIGA_HAZARD_UNALIGNED_DMA,      // a bitplane or sprite pointer does not suit FMODE
 } AmigaHazardKind;
 
 typedef struct AmigaHazard {
@@ -219,7 +219,7 @@ typedef struct AmigaWindow {
     bool is_interlaced;         // weaves the last two fields, for 2 rows to a line
 } AmigaWindow;
 
-// What surrounds all that the display window showed, at the finest resolution used in it.
+// What surrounds the display window on the lines that had planes, at the finest resolution used.
 // With no bitplanes it is the standard window: 320x256, or 320x200 on NTSC.
 AmigaWindow amiga_display_window(const Amiga *amiga);
 

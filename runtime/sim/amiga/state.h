@@ -89,7 +89,7 @@ typedef struct Blitter {
     uint32_t words_left; // in this row, the present one included
     uint32_t rows_left;
     uint32_t pointers[AMIGA_CHANNEL_COUNT];
-    uint32_t step; // 2 or -2
+    uint32_t step;       // 2 or -2
     uint32_t minterm[8]; // each bit, spread over a word
     uint16_t data[AMIGA_CHANNEL_D];
     uint16_t a_old;
@@ -110,14 +110,14 @@ typedef struct Blitter {
 
 typedef struct Bitplanes {
     bool is_window_open; // vertically
-    bool is_active; // the fetch runs on this line, even if it has no planes
+    bool is_active;      // the fetch runs on this line, even if it has no planes
     bool has_diwhigh;
-    bool is_checked;      // this line's registers
-    uint32_t start;       // of this line's fetch, or NO_SLOT
+    bool is_checked; // this line's registers
+    uint32_t start;  // of this line's fetch, or NO_SLOT
     uint32_t stop;
     uint32_t end;
     uint32_t claimed_end; // of what earlier plans of this line claimed
-    uint32_t planes; // being fetched
+    uint32_t planes;      // being fetched
     uint32_t row_bytes;
     uint32_t modulo_from; // fetches from this slot on are their plane's last
     uint32_t fetched;     // the slots before this one are done
@@ -138,7 +138,7 @@ typedef struct Sprites {
 } Sprites;
 
 typedef struct Denise {
-    uint32_t line; // which ends a few slots into Agnus's next
+    uint32_t line;        // which ends a few slots into Agnus's next
     uint32_t column_base; // the column of slot 0
     uint32_t finish_slot; // when the line before ends, or NO_SLOT
     uint32_t drawn;       // columns
@@ -217,12 +217,10 @@ struct Amiga {
     uint8_t watched[MOST_CHIP_RAM >> WATCH_PAGE_BITS]; // the last line whose fetch was near
 
     bool is_calling;
-    uint64_t cpu_epoch;  // the CPU's clock at the reset
-    uint64_t cpu_ratio;  // CPU clocks in 65536 colour clocks
-    uint32_t cpu_shift;  // its logarithm less 16 if that is whole, else 0
-    uint32_t fetch_clocks; // these three are what the CPU counts for an access by itself
-    uint32_t read_clocks;
-    uint32_t write_clocks;
+    uint64_t cpu_epoch;     // the CPU's clock at the reset
+    uint64_t cpu_ratio;     // CPU clocks in 65536 colour clocks
+    uint32_t cpu_shift;     // its logarithm less 16 if that is whole, else 0
+    uint32_t access_clocks; // the part of an access that the CPU counts by itself
     Cpu cpu;
 };
 
