@@ -158,9 +158,9 @@ static bool records_agree(Bench *bench, uint32_t at, CpuVector vector) {
     const uint16_t opcode = (uint16_t)bytes_read_big(bench->image + at + CODE, 2);
     const bool is_68000 = !bench->cpu.has_cost_model;
     if (vector == CPU_VECTOR_ADDRESS_ERROR) {
-        // FS-UAE gives no exact state at the fault, nor the address for DBcc, ADDX and SUBX.
-        const bool has_address =
-            is_68000 && (opcode & 0xf0f8) != 0x50c8 && (opcode & 0xb1f8) != 0x9188;
+        // FS-UAE gives no exact state at the fault, nor the address for DBcc, ADDX and MOVEM.
+        const bool has_address = is_68000 && (opcode & 0xf0f8) != 0x50c8 &&
+                                 (opcode & 0xb1f8) != 0x9188 && (opcode & 0xffb8) != 0x48a0;
         return !memcmp(ours + STUB, theirs + STUB, 4) &&
                (!has_address || !memcmp(ours + FRAME + 3, theirs + FRAME + 3, 3));
     }
@@ -172,7 +172,9 @@ static bool records_agree(Bench *bench, uint32_t at, CpuVector vector) {
     if (!is_68000 && opcode >> 12 == 5 && vector == CPU_VECTOR_TRAPV) {
         memcpy(ours + FRAME + 14, theirs + FRAME + 14, 4);
     }
-    const uint16_t undefined = undefined_flags(opcode, ours[FRAME + 1], vector != CPU_VECTOR_NONE);
+    // After MULU.L it takes N from all 64 bits.
+    const uint16_t undefined = undefined_flags(opcode, ours[FRAME + 1], vector != CPU_VECTOR_NONE) |
+                               ((opcode & 0xffc0) == 0x4c00 ? 8 : 0);
     for (int frame = 0; frame < (vector ? 2 : 1); frame++) {
         ours[FRAME + 1 + frame * (is_68000 ? 6 : 12)] |= undefined;
         theirs[FRAME + 1 + frame * (is_68000 ? 6 : 12)] |= undefined;

@@ -154,7 +154,7 @@ static bool agrees(Bench *bench, uint16_t opcode) {
 }
 
 // Here Unicorn departs from the manual, and FS-UAE, which test_uae.c compares with, does not.
-static bool is_wrong_in_unicorn(uint16_t opcode) {
+static bool is_wrong_in_unicorn(uint16_t opcode, CpuType type) {
     const bool extends_through_stack =
         (opcode & 0xb1f8) == 0x9108 && ((opcode & 7) == 7 || (opcode >> 9 & 7) == 7);
     return opcode == 0x4e76 || opcode == 0x4e77 ||                     // TRAPV and RTR fault
@@ -163,8 +163,8 @@ static bool is_wrong_in_unicorn(uint16_t opcode) {
            is_decimal(opcode) ||                                       // on digits above 9
            extends_through_stack ||       // ADDX.B and SUBX.B leave the stack odd
            (opcode & 0xfcc0) == 0xe0c0 || // shifts in memory mix up ASx and LSx
-           ((opcode & 0xf1c0) == 0x00c0 && opcode >> 8 != 8) || // CAS and CMP2
-           (opcode & 0xf0ff) == 0x60ff || // taken for a 32-bit branch on the 68000 too
+           (opcode & 0xf9c0) == 0x00c0 || // CMP2 is missing
+           (type == CPU_68000 && (opcode & 0xf0ff) == 0x60ff) || // taken for a 32-bit branch
            ((opcode & 0xf0f8) == 0x50f8 && (opcode & 7) > 1) || (opcode & 0xf1f0) == 0x8140 ||
            (opcode & 0xf1f0) == 0x8180; // TRAPcc, PACK and UNPK are missing
 }
@@ -184,7 +184,7 @@ static void compare_opcodes(CpuType type, int unicorn_model, int expected_count)
     int compared = 0;
     int disagreements = 0;
     for (uint32_t opcode = 0; opcode < 0x10000; opcode++) {
-        if (!is_wrong_in_unicorn((uint16_t)opcode) && find_state(bench, (uint16_t)opcode)) {
+        if (!is_wrong_in_unicorn((uint16_t)opcode, type) && find_state(bench, (uint16_t)opcode)) {
             compared++;
             disagreements += !agrees(bench, (uint16_t)opcode);
         }
@@ -206,8 +206,9 @@ static void the_68020_agrees(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_68000_agrees),
+        // Unicorn keeps the opcode table of the first model that a process uses.
         cmocka_unit_test(the_68020_agrees),
+        cmocka_unit_test(the_68000_agrees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
