@@ -1,6 +1,8 @@
 // Run-time integers of the IR, as values of the plan.
 #include "codegen/plan/state.h"
 
+enum { SIZE_LIMIT = 200, GUARDED_SIZE_LIMIT = 4000 };
+
 typedef struct Lowering {
     Planner *planner;
     struct {
@@ -59,10 +61,7 @@ static const PlanValue *look_up(Planner *planner, const IrSurface *column, const
         return plan_load(planner, PLAN_WORD, plan_with(planner, PLAN_ADD, address, low_word));
     }
     const PlanValue *byte = plan_load(planner, PLAN_BYTE, address);
-    if (!column->is_signed) {
-        return byte;
-    }
-    return plan_with(planner, PLAN_SHIFT_RIGHT, plan_with(planner, PLAN_SHIFT_LEFT, byte, 8), 8);
+    return column->is_signed ? plan_unary(planner, PLAN_EXTEND_BYTE, byte) : byte;
 }
 
 static const PlanValue *multiply_shift(Planner *planner, const PlanValue *const operands[3]) {
@@ -108,6 +107,18 @@ static const PlanValue *operate(Planner *planner, IrOperator operation,
     }
 }
 
+// Shared nodes could make a tree, and so its code, grow without bound.
+static const PlanValue *kept_small(Planner *planner, const PlanValue *value) {
+    if (value->size > GUARDED_SIZE_LIMIT) {
+        diagnostics_error(planner->diagnostics, planner->position,
+                          "this expression has more than %d operations", GUARDED_SIZE_LIMIT);
+        diagnostics_cure(planner->diagnostics, "name parts of it with `let`");
+        return plan_word(planner, 1);
+    }
+    return value->size > SIZE_LIMIT && !value->is_guarded ? plan_let(planner, "part", value)
+                                                          : value;
+}
+
 static const PlanValue *lower(Lowering *lowering, const IrExpression *expression) {
     Planner *planner = lowering->planner;
     if (ir_is_constant(expression)) {
@@ -131,7 +142,7 @@ static const PlanValue *lower(Lowering *lowering, const IrExpression *expression
         }
         value = operate(planner, expression->operation, operands);
     }
-    value = plan_narrow(planner, value, expression->range);
+    value = kept_small(planner, plan_narrow(planner, value, expression->range));
     hmput(lowering->done, expression, value);
     return value;
 }

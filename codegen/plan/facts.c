@@ -83,6 +83,8 @@ static int64_t apply(const PlanValue *value, int64_t a, int64_t b, int64_t c) {
         return a || b;
     case PLAN_EXTEND_UNSIGNED:
         return unsigned_a;
+    case PLAN_EXTEND_BYTE:
+        return ((a & 0xff) ^ 0x80) - 0x80;
     case PLAN_HIGH:
         return a >> 16;
     case PLAN_PAIR:
@@ -214,6 +216,8 @@ static IrRange exact_range(const PlanValue *value) {
         return a;
     case PLAN_EXTEND_UNSIGNED:
         return as_unsigned(first);
+    case PLAN_EXTEND_BYTE:
+        return (IrRange){INT8_MIN, INT8_MAX};
     case PLAN_HIGH:
         return (IrRange){a.low >> 16, a.high >> 16};
     default:

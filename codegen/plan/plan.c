@@ -87,6 +87,11 @@ void plan_set(Planner *planner, const PlanValue *variable, const PlanValue *valu
     }
 }
 
+void plan_advance(Planner *planner, const PlanValue *variable, int64_t number) {
+    plan_set(planner, variable,
+             plan_with(planner, PLAN_ADD, variable, plan_cut(number, variable->width)));
+}
+
 const PlanValue *plan_let(Planner *planner, const char *name, const PlanValue *value) {
     if (plan_is_fixed(value)) {
         return value;

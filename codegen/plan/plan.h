@@ -108,6 +108,8 @@ void plan_add_all(Planner *planner, const PlanStep *steps);
 void plan_comment(Planner *planner, const char *format, ...) PRINTF_LIKE(2);
 
 void plan_set(Planner *planner, const PlanValue *variable, const PlanValue *value);
+// Adds a constant to a variable, wrapping.
+void plan_advance(Planner *planner, const PlanValue *variable, int64_t number);
 // The value as it is now, whatever later steps change. Plain reuse of a value needs no let.
 const PlanValue *plan_let(Planner *planner, const char *name, const PlanValue *value);
 // Neither this nor a load waits for the blitter by itself: see plan_wait_for.

@@ -34,6 +34,7 @@ static const char *const SPELLINGS[PLAN_OPERATOR_COUNT] = {
     [PLAN_EITHER] = "||",
     [PLAN_EXTEND] = "long ",
     [PLAN_EXTEND_UNSIGNED] = "unsigned ",
+    [PLAN_EXTEND_BYTE] = "signed ",
     [PLAN_LOW] = "low ",
     [PLAN_HIGH] = "high ",
     [PLAN_PAIR] = "above",

@@ -50,8 +50,5 @@ void plan_tighten(PlanValue *value);
 int32_t plan_cut(int64_t number, PlanWidth width);
 uint32_t plan_width_mask(PlanWidth width);
 
-// A variable of which all is known that is known of `like`.
-const PlanValue *plan_variable_like(Planner *planner, const char *name, const PlanValue *like);
-
 // Finds the buffers that blits read and write.
 void plan_survey_buffers(Planner *planner);

@@ -117,6 +117,8 @@ const PlanValue *plan_unary(Planner *planner, PlanOperator operation, const Plan
             return a;
         }
         return node(planner, a->range.low >= 0 ? PLAN_EXTEND : operation, PLAN_LONG, a, NULL);
+    case PLAN_EXTEND_BYTE:
+        return node(planner, operation, PLAN_WORD, low_word(planner, a), NULL);
     case PLAN_LOW:
         return low_word(planner, a);
     case PLAN_HIGH:

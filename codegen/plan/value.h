@@ -79,6 +79,7 @@ typedef enum PlanOperator {
     // Between widths.
     PLAN_EXTEND,
     PLAN_EXTEND_UNSIGNED,
+    PLAN_EXTEND_BYTE, // a word, from the low byte of one
     PLAN_LOW,
     PLAN_HIGH,
     PLAN_PAIR,   // the long with a above b
@@ -112,6 +113,8 @@ const PlanValue *plan_long(Planner *planner, int64_t number);
 const PlanValue *plan_address(Planner *planner, const PlanData *data, int64_t offset);
 // A new variable. Give it a value with plan_set.
 const PlanValue *plan_variable(Planner *planner, const char *name, PlanWidth width, IrRange range);
+// A new variable of which all is known that is known of `like`.
+const PlanValue *plan_variable_like(Planner *planner, const char *name, const PlanValue *like);
 IrRange plan_full_range(PlanWidth width);
 
 // These fold constants and addresses, drop identities, and work out the range and the known bits.

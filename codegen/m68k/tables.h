@@ -1,0 +1,22 @@
+// Tables that stand in for arithmetic on one small number.
+#pragma once
+
+#include "codegen/m68k/m68k.h"
+
+// The nearest node inside `value` on which alone it depends, or NULL.
+const PlanValue *m68k_sole_input(const PlanValue *value);
+
+// A table of `value` + `base` for each number that `key`, a sole input of it, can be.
+typedef struct TableShape {
+    const PlanValue *value, *key;
+    const PlanValue *base; // fixed, or NULL
+} TableShape;
+
+// In bytes; 0 if there can be no such table.
+uint32_t m68k_table_size(TableShape shape);
+// What the key is multiplied by to give an offset into the table: 1, 2 or 4.
+uint32_t m68k_table_scale(TableShape shape);
+// The address of the entry for a key of 0. Equal tables are made once.
+const PlanValue *m68k_table(M68kModule *module, TableShape shape);
+// Of all the tables made so far.
+uint32_t m68k_table_total(const M68kModule *module);

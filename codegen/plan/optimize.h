@@ -1,0 +1,21 @@
+// Passes over a routine's steps. None changes what the steps do.
+#pragma once
+
+#include "codegen/plan/plan.h"
+
+// Drops the steps that set variables which nothing needs, and what is empty without them.
+const PlanStep *plan_drop_dead_steps(Planner *planner, const PlanStep *steps);
+
+// Drops waits for an idle blitter and writes of what a register holds already, and moves out of
+// loops the writes that every pass shares. With a `batch`, those registers hold its values at the
+// start, and are left so.
+const PlanStep *plan_drop_repeated_writes(Planner *planner, const PlanStep *steps,
+                                          const PlanBlit *batch);
+
+// The fixed register values that can be written once for any number of runs of the steps.
+const PlanBlit *plan_find_batch(Planner *planner, const PlanStep *steps);
+
+// For a loop body after which `counter` grows by 1: turns its multiples into variables that grow by
+// addition. Adds the steps that start them, and returns the new body.
+const PlanStep *plan_reduce_strength(Planner *planner, const PlanValue *counter,
+                                     const PlanStep *body);
