@@ -60,7 +60,6 @@ class Screenshot:
         cropped = b''.join(self.pixels[start:start + width * step * 3] for start in starts)
         rgb = bytearray(width * height * 3)
         for part in range(3):
-            # On AGA a colour write shows one hires pixel late, so a lores pixel is its left half.
             rgb[part::3] = cropped[2 - part::3 * step]
         return width, height, bytes(rgb)
 

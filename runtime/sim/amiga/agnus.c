@@ -137,13 +137,15 @@ void agnus_advance(Amiga *amiga, uint64_t clock) {
 void agnus_grant_cpu(Amiga *amiga, uint64_t clock) {
     Agnus *agnus = &amiga->chips.agnus;
     run_until(amiga, clock);
-    for (uint32_t refusals = 0;; refusals++, agnus->slot++) {
+    for (uint32_t refusals = 0;; agnus->slot++) {
         if (agnus->slot == agnus->next_event) {
             run_events(amiga);
         }
+        const bool is_running = amiga->chips.blitter.is_running;
+        const bool is_starved = refusals >= CPU_PATIENCE;
+        refusals += is_running && blitter_wants_bus(amiga);
         if (agnus->owners[agnus->slot] == AMIGA_OWNER_NONE &&
-            (!amiga->chips.blitter.is_running ||
-             blitter_leaves_slot(amiga, refusals >= CPU_PATIENCE))) {
+            (!is_running || blitter_leaves_slot(amiga, is_starved))) {
             agnus->owners[agnus->slot] = AMIGA_OWNER_CPU;
             return;
         }

@@ -147,6 +147,11 @@ void bitplanes_replan(Amiga *amiga, uint32_t slot) {
 void bitplanes_set_pointer(Amiga *amiga, uint32_t offset, uint16_t value) {
     Bitplanes *bitplanes = &amiga->chips.bitplanes;
     const uint32_t plane = (offset - BPL1PT) / 4;
+    const Agnus *agnus = &amiga->chips.agnus;
+    // A fetch in the next slot has already read the pointer, and writes it back over this.
+    if (agnus->owners[agnus->slot + 1] == AMIGA_OWNER_BITPLANE + plane) {
+        return;
+    }
     pointer_set_half(&bitplanes->pointers[plane], offset, value);
     bitplanes->is_checked = false;
     watch_plane(amiga, plane);
@@ -201,12 +206,13 @@ static uint32_t line_modulo(Amiga *amiga, uint32_t plane) {
     return modulo_of(amiga, offset);
 }
 
-void bitplanes_catch_up(Amiga *amiga) {
+static void fetch_until(Amiga *amiga, uint32_t until) {
     Bitplanes *bitplanes = &amiga->chips.bitplanes;
     const Agnus *agnus = &amiga->chips.agnus;
     const uint32_t from = MAXIMUM(bitplanes->fetched, bitplanes->start);
-    const uint32_t claimed = MAXIMUM(bitplanes->claimed_end, bitplanes->planes ? bitplanes->end : 0);
-    const uint32_t end = MINIMUM(agnus->slot, claimed);
+    const uint32_t claimed =
+        MAXIMUM(bitplanes->claimed_end, bitplanes->planes ? bitplanes->end : 0);
+    const uint32_t end = MINIMUM(until, claimed);
     if (from >= end) {
         return;
     }
@@ -229,4 +235,12 @@ void bitplanes_catch_up(Amiga *amiga) {
         }
     }
     bitplanes->fetched = end;
+}
+
+void bitplanes_catch_up(Amiga *amiga) {
+    fetch_until(amiga, amiga->chips.agnus.slot);
+}
+
+void bitplanes_before_modulo(Amiga *amiga) {
+    fetch_until(amiga, amiga->chips.agnus.slot + 2);
 }

@@ -14,6 +14,9 @@ void bitplanes_replan(Amiga *amiga, uint32_t slot);
 // Makes the fetches of the slots that are over.
 void bitplanes_catch_up(Amiga *amiga);
 
+// The same before a modulo changes: a fetch in the next slot has already taken the old one.
+void bitplanes_before_modulo(Amiga *amiga);
+
 void bitplanes_set_pointer(Amiga *amiga, uint32_t offset, uint16_t value);
 
 // As BPLCON0 asks for them, whether or not they can be fetched.

@@ -229,7 +229,7 @@ static void line_cycle(Amiga *amiga) {
 
 // Running
 
-static inline bool wants_bus(const Amiga *amiga) {
+bool blitter_wants_bus(const Amiga *amiga) {
     const Blitter *blitter = &amiga->chips.blitter;
     const uint32_t channel = blitter->sequence[blitter->cycle];
     if (blitter->phase == BLITTER_AREA) {
@@ -242,7 +242,7 @@ static inline bool wants_bus(const Amiga *amiga) {
 static AmigaOwner other_cycle(Amiga *amiga) {
     Blitter *blitter = &amiga->chips.blitter;
     if (blitter->phase == BLITTER_LINE) {
-        const bool uses_bus = wants_bus(amiga);
+        const bool uses_bus = blitter_wants_bus(amiga);
         line_cycle(amiga);
         return uses_bus ? AMIGA_OWNER_BLITTER : AMIGA_OWNER_BLITTER_IDLE;
     }
@@ -280,7 +280,8 @@ void blitter_run(Amiga *amiga, uint32_t end) {
 }
 
 bool blitter_leaves_slot(Amiga *amiga, bool is_cpu_starved) {
-    if (is_cpu_starved && !(REGISTER(amiga, DMACON) & DMACON_NASTY) && wants_bus(amiga)) {
+    if (is_cpu_starved && !(REGISTER(amiga, DMACON) & DMACON_NASTY) &&
+        amiga->chips.blitter.phase != BLITTER_LAST_WRITE) {
         return true;
     }
     const AmigaOwner owner = take_cycle(amiga);

@@ -55,10 +55,11 @@ static void draw_half_brite(const Amiga *amiga, Stretch stretch) {
     const Denise *denise = &amiga->chips.denise;
     for (uint32_t i = stretch.from; i < stretch.to; i++) {
         const uint32_t index = denise->playfield[i] ^ index_flip(amiga);
-        const uint32_t color = denise->palette[index & ~32U];
+        const bool is_halved = index / 32 == 1;
+        const uint32_t color = denise->palette[is_halved ? index - 32 : index];
         const uint32_t half =
             amiga->chipset == CHIPSET_AGA ? color >> 1 & 0x7f7f7f : (color >> 1 & 0x070707) * 0x11;
-        stretch.row[i] = index & 32 ? half | (color & COLOR_UNDEFINED) : color;
+        stretch.row[i] = is_halved ? half | (color & COLOR_UNDEFINED) : color;
     }
 }
 
@@ -67,15 +68,18 @@ static uint32_t odd_planes(uint32_t value) {
     return (value & 1) | (value >> 1 & 2) | (value >> 2 & 4) | (value >> 3 & 8);
 }
 
+static bool shows_second(const Amiga *amiga, uint32_t value) {
+    return value & 0xaa && (REGISTER(amiga, BPLCON2) & BPLCON2_SECOND_IN_FRONT || !(value & 0x55));
+}
+
 static void draw_dual_playfield(const Amiga *amiga, Stretch stretch) {
     const Denise *denise = &amiga->chips.denise;
-    const bool is_second_in_front = REGISTER(amiga, BPLCON2) & BPLCON2_SECOND_IN_FRONT;
     const uint32_t code = amiga->chipset == CHIPSET_AGA ? REGISTER(amiga, BPLCON3) >> 10 & 7U : 3;
     const uint32_t offset = code ? 1U << code : 0;
     for (uint32_t i = stretch.from; i < stretch.to; i++) {
-        const uint32_t first = odd_planes(denise->playfield[i]);
-        const uint32_t second = odd_planes(denise->playfield[i] >> 1U);
-        const uint32_t index = second && (is_second_in_front || !first) ? second + offset : first;
+        const uint32_t value = denise->playfield[i];
+        const uint32_t index =
+            shows_second(amiga, value) ? odd_planes(value >> 1) + offset : odd_planes(value);
         stretch.row[i] = denise->palette[index ^ index_flip(amiga)];
     }
 }
@@ -133,14 +137,13 @@ static void draw_playfield(Amiga *amiga, Stretch stretch, ColorMode mode) {
     }
 }
 
-// BPLCON2 gives each playfield the number of sprite pairs that are in front of it.
+// BPLCON2 gives each playfield the number of sprite pairs that are in front of it. Only the
+// playfield that shows counts, and a single one counts as the second.
 static bool is_pair_hidden(const Amiga *amiga, uint32_t pair, uint32_t playfield) {
     const uint32_t bplcon2 = REGISTER(amiga, BPLCON2);
-    if (!(REGISTER(amiga, BPLCON0) & BPLCON0_DUAL_PLAYFIELD)) {
-        return playfield && pair >= (bplcon2 >> 3 & 7);
-    }
-    return (playfield & 0x55 && pair >= (bplcon2 & 7)) ||
-           (playfield & 0xaa && pair >= (bplcon2 >> 3 & 7));
+    const bool is_second =
+        !(REGISTER(amiga, BPLCON0) & BPLCON0_DUAL_PLAYFIELD) || shows_second(amiga, playfield);
+    return playfield && pair >= (is_second ? bplcon2 >> 3 & 7 : bplcon2 & 7);
 }
 
 static uint32_t sprite_index(const Amiga *amiga, uint32_t pair, uint32_t bits) {
@@ -216,21 +219,14 @@ void colors_draw(Amiga *amiga, uint32_t from, uint32_t to) {
     if (denise->line < first_visible_line(amiga)) {
         return;
     }
-    Stretch stretch = {from << denise->shift, to << denise->shift,
-                       amiga->fields[0]->rows[denise->line]};
-    const bool has_data = from >= denise->shown_from;
-    const bool is_shown = has_data && denise->is_in_window;
-    if (!has_data) {
+    const Stretch stretch = {MAXIMUM(from, FIRST_VISIBLE_COLUMN) << denise->shift,
+                             to << denise->shift, amiga->fields[0]->rows[denise->line]};
+    if (from < denise->shown_from || !denise->is_in_window) {
         denise->held_color = denise->palette[0];
-    } else if (is_shown || REGISTER(amiga, BPLCON0) & BPLCON0_HAM) {
-        // HAM holds and modifies behind the border too.
-        draw_playfield(amiga, stretch, color_mode(amiga));
-    }
-    stretch.from = MAXIMUM(stretch.from, (uint32_t)FIRST_VISIBLE_COLUMN << denise->shift);
-    if (!is_shown) {
         draw_border(amiga, stretch);
         return;
     }
+    draw_playfield(amiga, stretch, color_mode(amiga));
     if (denise->has_sprites) {
         draw_sprites(amiga, stretch, false);
     }

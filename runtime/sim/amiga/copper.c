@@ -97,10 +97,9 @@ static void load_location(Amiga *amiga) {
 static uint16_t fetch(Amiga *amiga) {
     Copper *copper = &amiga->chips.copper;
     if (copper->pc >= amiga->chip_ram_size) {
-        hazard_report(amiga, AMIGA_HAZARD_DMA_OUTSIDE_CHIP,
-                      origin_of_register(amiga, copper->location + 2),
-                      "the copper reads $%06x, and chip RAM ends at $%06x", copper->pc,
-                      amiga->chip_ram_size);
+        hazard_report(
+            amiga, AMIGA_HAZARD_DMA_OUTSIDE_CHIP, origin_of_register(amiga, copper->location + 2),
+            "the copper reads $%06x, and chip RAM ends at $%06x", copper->pc, amiga->chip_ram_size);
         copper->pc &= amiga->chip_ram_size - 1;
     }
     if (amiga->chips.blitter.phase != BLITTER_IDLE) {
@@ -197,8 +196,11 @@ static void take_step(Amiga *amiga) {
         copper->state = COPPER_SKIP_COMPARE;
         break;
     case COPPER_SKIP_COMPARE:
-        copper->skips = condition_holds(amiga);
-        copper->state = COPPER_FETCH_FIRST;
+        // It is decided for the next fetch, so in a line's last slot it waits for the new line.
+        if (agnus->slot + 2 < agnus->line_length) {
+            copper->skips = condition_holds(amiga);
+            copper->state = COPPER_FETCH_FIRST;
+        }
         break;
     case COPPER_HALTED:
         break;
@@ -233,8 +235,9 @@ void copper_check_frame(Amiga *amiga) {
         return;
     }
     const bool is_waiting = copper->state == COPPER_WAIT_COMPARE;
-    const bool has_ended = copper->state == COPPER_HALTED ||
-                           ((is_waiting || copper->state == COPPER_WAIT_IDLE) && is_end_marker(words));
+    const bool has_ended =
+        copper->state == COPPER_HALTED ||
+        ((is_waiting || copper->state == COPPER_WAIT_IDLE) && is_end_marker(words));
     if (blitter->phase != BLITTER_IDLE && blitter->blit.origin.actor == AMIGA_BY_COPPER) {
         hazard_report(amiga, AMIGA_HAZARD_FRAME_OVERRUN, blitter->blit.origin,
                       "the copper's blit has %u of %u rows to go when the frame ends",

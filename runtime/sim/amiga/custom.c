@@ -63,7 +63,9 @@ static uint16_t stored_value(const Amiga *amiga, uint32_t offset, uint16_t value
 
 // Brings the fetch and the picture up to the moment at which a write takes effect.
 static void catch_up_for(Amiga *amiga, uint32_t offset) {
-    if (offset >= COLOR00 || offset == BPLCON0 || offset == BPLCON2 || offset == BPLCON3) {
+    if (offset == DIWSTRT || offset == DIWSTOP || offset == DIWHIGH) {
+        denise_move_window(amiga);
+    } else if (offset >= COLOR00 || offset == BPLCON0 || offset == BPLCON2 || offset == BPLCON3) {
         denise_catch_up(amiga, 0);
     } else if (offset == BPLCON4) {
         denise_catch_up(amiga, 1);
@@ -71,10 +73,10 @@ static void catch_up_for(Amiga *amiga, uint32_t offset) {
         denise_catch_up(amiga, 3);
     } else if (offset >= SPR0POS) {
         denise_catch_up(amiga, 2);
-    } else if (offset == DIWSTRT || offset == DIWSTOP) {
-        denise_catch_up(amiga, 4);
     }
-    if (offset >= DIWSTRT && (offset < SPR0PT || offset > COLOR31)) {
+    if (offset == BPL1MOD || offset == BPL2MOD) {
+        bitplanes_before_modulo(amiga);
+    } else if (offset >= DIWSTRT && (offset < SPR0PT || offset > COLOR31)) {
         bitplanes_catch_up(amiga);
     }
 }
@@ -272,7 +274,8 @@ uint16_t custom_read(Amiga *amiga, uint32_t offset) {
     if (known && known->is_strobe) {
         custom_write(amiga, reader, offset, 0);
     } else if (offset == CLXDAT) {
-        hazard_report(amiga, AMIGA_HAZARD_UNMODELLED, origin, "CLXDAT's collisions are not simulated");
+        hazard_report(amiga, AMIGA_HAZARD_UNMODELLED, origin,
+                      "CLXDAT's collisions are not simulated");
     } else {
         hazard_report(amiga, AMIGA_HAZARD_BAD_ACCESS, origin,
                       "$%03x (%s) cannot be read; on hardware the read writes junk to it", offset,

@@ -11,11 +11,21 @@ enum {
     NO_COLUMN = 0x1000,
     ODD_PLANES = 0x55,
     EVEN_PLANES = 0xaa,
-    LATCH_DELAY = 3, // columns from plane 1's slot to its first pixel, with no scrolling
+    LATCH_DELAY = 3,  // columns from plane 1's slot to its first pixel, with no scrolling
+    WINDOW_DELAY = 6, // columns from a write of DIWSTRT or DIWSTOP to its effect
     FINISH_SLOT = 8,
 };
 
 static const uint64_t EACH_BYTE = 0x0101010101010101U;
+
+static Edges window_edges(const Amiga *amiga) {
+    enum { LAST_COUNTED = 0x1c7 };
+    const uint32_t high = amiga->chips.bitplanes.has_diwhigh ? REGISTER(amiga, DIWHIGH) : 0x2000;
+    const uint32_t start = (REGISTER(amiga, DIWSTRT) & 0xffU) | (high >> 5 & 1) << 8;
+    const uint32_t stop = (REGISTER(amiga, DIWSTOP) & 0xffU) | (high >> 13 & 1) << 8;
+    return (Edges){start > LAST_COUNTED ? NO_COLUMN : start,
+                   stop > LAST_COUNTED ? NO_COLUMN : stop};
+}
 
 static void begin_line(Amiga *amiga, uint32_t line) {
     Denise *denise = &amiga->chips.denise;
@@ -29,7 +39,8 @@ static void begin_line(Amiga *amiga, uint32_t line) {
     denise->column_base = denise->drawn = denise->waiting = 0;
     denise->finish_slot = NO_SLOT;
     denise->shift = bitplanes_resolution(amiga);
-    denise->shown_from = NO_COLUMN;
+    denise->shown_from = denise->edges_change = NO_COLUMN;
+    denise->edges = window_edges(amiga);
     denise->has_sprites = false;
 }
 
@@ -145,7 +156,7 @@ void denise_latch(Amiga *amiga, uint32_t slot) {
     memcpy(denise->latches, amiga->chips.bitplanes.data, sizeof denise->latches);
     denise->waiting = ODD_PLANES | EVEN_PLANES;
     denise->waiting_since = column;
-    denise->shown_from = MINIMUM(denise->shown_from, column);
+    denise->shown_from = MINIMUM(denise->shown_from, column - 1);
 }
 
 // Sprites
@@ -195,20 +206,6 @@ static void run_sprites(Amiga *amiga, uint32_t column) {
 
 // The window
 
-typedef struct Edges {
-    uint32_t start;
-    uint32_t stop;
-} Edges;
-
-static Edges window_edges(const Amiga *amiga) {
-    enum { LAST_COUNTED = 0x1c7 };
-    const uint32_t high = amiga->chips.bitplanes.has_diwhigh ? REGISTER(amiga, DIWHIGH) : 0x2000;
-    const uint32_t start = (REGISTER(amiga, DIWSTRT) & 0xffU) | (high >> 5 & 1) << 8;
-    const uint32_t stop = (REGISTER(amiga, DIWSTOP) & 0xffU) | (high >> 13 & 1) << 8;
-    return (Edges){start > LAST_COUNTED ? NO_COLUMN : start,
-                   stop > LAST_COUNTED ? NO_COLUMN : stop};
-}
-
 static uint32_t nearer_edge(uint32_t edge, uint32_t from, uint32_t to) {
     return edge > from && edge < to ? edge : to;
 }
@@ -221,12 +218,16 @@ static void draw_to(Amiga *amiga, uint32_t column) {
     }
     run_shifters(amiga, column);
     run_sprites(amiga, column);
-    const Edges edges = window_edges(amiga);
     while (denise->drawn < column) {
         const uint32_t from = denise->drawn;
+        if (from >= denise->edges_change) {
+            denise->edges = window_edges(amiga);
+            denise->edges_change = NO_COLUMN;
+        }
+        const Edges edges = denise->edges;
         denise->is_in_window = (denise->is_in_window || from == edges.start) && from != edges.stop;
         uint32_t to = nearer_edge(denise->is_in_window ? edges.stop : edges.start, from, column);
-        to = nearer_edge(denise->shown_from, from, to);
+        to = nearer_edge(denise->shown_from, from, nearer_edge(denise->edges_change, from, to));
         colors_draw(amiga, from, to);
         denise->drawn = to;
     }
@@ -239,6 +240,12 @@ void denise_catch_up(Amiga *amiga, uint32_t delay) {
     }
 }
 
+void denise_move_window(Amiga *amiga) {
+    Denise *denise = &amiga->chips.denise;
+    denise_catch_up(amiga, 0);
+    denise->edges_change = denise->column_base + 2 * amiga->chips.agnus.slot + WINDOW_DELAY;
+}
+
 void denise_end_slots(Amiga *amiga) {
     Denise *denise = &amiga->chips.denise;
     if (!amiga->options.draws) {
@@ -248,7 +255,7 @@ void denise_end_slots(Amiga *amiga) {
     denise->column_base = 2 * amiga->chips.agnus.line_length;
     denise->finish_slot = FINISH_SLOT;
     if (denise->shown_from != NO_COLUMN) {
-        const Edges edges = window_edges(amiga);
+        const Edges edges = denise->edges;
         field->top = MINIMUM(field->top, denise->line);
         field->bottom = denise->line + 1;
         field->left = MINIMUM(field->left, edges.start);

@@ -12,6 +12,9 @@ void denise_restart(Amiga *amiga);
 // register that Denise reads is changed.
 void denise_catch_up(Amiga *amiga, uint32_t delay);
 
+// To be called before DIWSTRT, DIWSTOP or DIWHIGH is changed.
+void denise_move_window(Amiga *amiga);
+
 // Plane 1's data arrived in `slot`, which releases all planes to the shifters.
 void denise_latch(Amiga *amiga, uint32_t slot);
 

@@ -137,6 +137,12 @@ typedef struct Sprites {
     Sprite each[SPRITE_COUNT];
 } Sprites;
 
+// The columns at which the window opens and closes.
+typedef struct Edges {
+    uint32_t start;
+    uint32_t stop;
+} Edges;
+
 typedef struct Denise {
     uint32_t line;        // which ends a few slots into Agnus's next
     uint32_t column_base; // the column of slot 0
@@ -144,6 +150,8 @@ typedef struct Denise {
     uint32_t drawn;       // columns
     uint32_t shift;       // the buffers hold 1 << shift pixels for each column
     uint32_t shown_from;  // the column at which the first fetch lifts the border
+    Edges edges;
+    uint32_t edges_change; // the column from which a write to the window counts
     bool is_in_window;
     bool has_sprites;
     uint32_t waiting;       // the planes whose latches the shifters have yet to take
