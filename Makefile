@@ -29,7 +29,7 @@ LIBRARY_SOURCES := $(call find,$(LIBRARY_FOLDERS),-name '*.c')
 CLI_SOURCES := $(call find,cli,-name '*.c')
 GRAMMARS := $(call find,$(LIBRARY_FOLDERS),-name '*.y' -o -name '*.l')
 EMBEDDED := $(call find,spec runtime codegen,-name '*.yaml' -o -name '*.blit' -o -name '*.s' \
-	-o -name '*.html' -o -name '*.in')
+	-o -name '*.html' -o -name '*.in' -o -path 'runtime/firestorm/*.[ch]')
 GENERATED := $(GRAMMARS:%=$(BUILD)/generated/%.c) $(BUILD)/generated/embedded.c
 TEST_SOURCES := $(call find,tests,-name 'test_*.c')
 SUPPORT_SOURCES := $(call find,tests/support,-name '*.c')

@@ -15,5 +15,6 @@ typedef struct FunctionContext {
 #define BLOCK(...)
 #define DECLARATION(...)
 #define FUNCTION(id, name, families, signature, function)                                          \
-    IrValue function(FunctionContext *context, const IrCall *call);
+    IrValue function(FunctionContext *context,                                                     \
+                     const IrCall *call); // NOLINT(*-redundant-declaration)
 #include "codegen/ir/builtins/all.def"

@@ -46,6 +46,7 @@ typedef enum IrPlace {
     IN_FILE = 1 << 7, // among the declarations
     IN_CODE = IN_BLIT | IN_DEMO,
     IN_DRAWING = IN_CODE | IN_COPPER | IN_JOB | IN_TEST,
+    IN_ANY = (1 << 8) - 1,
 } IrPlace;
 
 typedef enum BuiltinId {

@@ -7,7 +7,10 @@ typedef struct IrCall IrCall;
 typedef struct IrExpression IrExpression;
 typedef struct IrList IrList;
 
-enum { IR_SIZE_LIMIT = 32767, IR_PLANE_LIMIT = 8, IR_COPY_LIMIT = 3 };
+enum { IR_SIZE_LIMIT = 32767, IR_PLANE_LIMIT = 8, IR_COPY_LIMIT = 3, IR_PALETTE_LIMIT = 256 };
+
+// The index of a constant that a test declares for itself. No back end sees one.
+#define IR_BUFFER_OF_TEST UINT32_MAX
 
 typedef enum IrFormat {
     IR_FORMAT_PLANAR,

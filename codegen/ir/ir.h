@@ -163,6 +163,7 @@ typedef struct IrProgram {
     const IrRoutine *demo;
     const IrRoutine **tests;
     uint32_t variable_count;
+    struct Evaluator *evaluator; // the front end's own; NULL if the program has no source
 } IrProgram;
 
 // Calls `visit` for each statement of a block and of the blocks inside it, parents first.

@@ -3,3 +3,6 @@
 cut-value:
   level: warning
   meaning: A constant has more bits than the elements that it is stored in.
+unused-define:
+  level: warning
+  meaning: -D sets a name that the program never uses.
