@@ -13,9 +13,11 @@ typedef struct AsmDefinition {
 // All zeros is the 68000, and no instruction changed.
 typedef struct AsmOptions {
     AsmCpu cpu;
-    bool shortens_branches;           // a branch with no size gets the shortest that reaches
-    bool maps_lines;                  // fill in AsmSection.lines
-    bool imports_unknown;             // an undefined name is imported, as if by xref
+    bool shortens_branches; // a branch with no size gets the shortest that reaches
+    bool maps_lines;        // fill in AsmSection.lines
+    bool imports_unknown;   // an undefined name is imported, as if by xref
+    bool has_origin;        // lines before the first `section` are under `org origin`
+    uint32_t origin;
     const AsmDefinition *definitions; // stb_ds array
     Bytes *listing;                   // if not NULL, receives the listing
 } AsmOptions;

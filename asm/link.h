@@ -11,6 +11,12 @@ const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModul
 
 // Reports each name that the module still imports.
 bool asm_check_complete(Diagnostics *diagnostics, const AsmModule *module);
+// Reports a section that `org` has fixed at an address.
+bool asm_check_relocatable(Arena *arena, Diagnostics *diagnostics, const AsmModule *module);
+
+// Fills in the field within `bytes`, its section's, or reports that the value does not fit.
+bool asm_apply_relocation(Diagnostics *diagnostics, const AsmRelocation *relocation, uint8_t *bytes,
+                          uint32_t section_address, uint32_t target_address);
 
 typedef struct AsmSegment {
     const AsmSection *section;
@@ -21,6 +27,7 @@ typedef struct AsmSegment {
 typedef struct AsmImage {
     const AsmModule *module;
     const AsmSegment *segments; // stb_ds array, one for each section
+    uint32_t start;             // the lowest address, or the origin if padding follows it
 } AsmImage;
 
 // Section i goes to addresses[i]. NULL after errors, such as an import.

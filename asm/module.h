@@ -17,6 +17,7 @@ typedef struct AsmRelocation {
     uint32_t offset;
     uint8_t size;       // 1, 2 or 4 bytes
     bool is_relative;   // the field's own address is subtracted
+    bool is_signed;     // a short field is sign-extended when it is used
     int32_t section;    // of the target; or ASM_IMPORTED, or ASM_ABSOLUTE
     const char *symbol; // if imported
     int32_t addend;
@@ -57,3 +58,13 @@ typedef struct AsmModule {
     const AsmSection *sections;
     const AsmSymbol *symbols; // labels and constants; not local labels, nor imports
 } AsmModule;
+
+// Whether two sections are parts of one.
+static inline bool asm_sections_join(const AsmSection *a, const AsmSection *b) {
+    return !a->has_origin && !b->has_origin && a->kind == b->kind && a->memory == b->memory &&
+           strcmp(a->name, b->name) == 0;
+}
+
+static inline uint64_t asm_align(uint64_t address, uint32_t alignment) {
+    return alignment > 1 ? (address + alignment - 1) / alignment * alignment : address;
+}

@@ -1,0 +1,140 @@
+// Conditional assembly.
+#include "asm/assembly/syntax.h"
+
+typedef enum Test {
+    TEST_NONZERO,
+    TEST_ZERO,
+    TEST_POSITIVE,
+    TEST_NOT_POSITIVE,
+    TEST_NEGATIVE,
+    TEST_NOT_NEGATIVE,
+    TEST_DEFINED,
+    TEST_UNDEFINED,
+    TEST_SAME,
+    TEST_DIFFERENT,
+    TEST_BLANK,
+    TEST_NOT_BLANK,
+    TEST_MACRO,
+    TEST_NO_MACRO,
+    TEST_ALWAYS,
+    TEST_NEVER,
+} Test; // each odd one is the opposite of the one before
+
+bool asm_is_active(const Assembly *assembly) {
+    return arrlen(assembly->conditions) == 0 || arrlast(assembly->conditions).is_active;
+}
+
+static bool are_same_words(Assembly *assembly) {
+    const Span first = asm_take_word(assembly);
+    if (!asm_take_comma(assembly)) {
+        asm_error(assembly, assembly->statement.mnemonic, "this compares two strings");
+    }
+    const Span second = asm_take_word(assembly);
+    const char *text = assembly->statement.text;
+    return first.end - first.start == second.end - second.start &&
+           memcmp(text + first.start, text + second.start, first.end - first.start) == 0;
+}
+
+static bool holds(Assembly *assembly, Test test) {
+    int32_t number = 0;
+    if (test % 2) {
+        return !holds(assembly, (Test)(test - 1));
+    }
+    if (test < TEST_DEFINED) {
+        asm_parse_known_number(assembly, 0, &number);
+        return test == TEST_NONZERO ? number != 0 : test == TEST_POSITIVE ? number > 0 : number < 0;
+    }
+    if (test == TEST_DEFINED) {
+        const Symbol *symbol = asm_symbol(assembly, asm_take_name(assembly));
+        return symbol && symbol->is_defined;
+    }
+    return test == TEST_SAME    ? are_same_words(assembly)
+           : test == TEST_BLANK ? !asm_has_operands(assembly)
+           : test == TEST_MACRO ? asm_find_macro(assembly, asm_take_name(assembly)) != NULL
+                                : true;
+}
+
+static void open_condition(Assembly *assembly, int32_t test) {
+    const Span mnemonic = assembly->statement.mnemonic;
+    if (arrlen(assembly->conditions) == CONDITION_LIMIT) {
+        asm_refuse(assembly, mnemonic, "nested conditions", CONDITION_LIMIT);
+    }
+    const bool is_reached = asm_is_active(assembly);
+    const bool is_active = is_reached && holds(assembly, (Test)test);
+    Position position = assembly->statement.position;
+    position.offset += MINIMUM(mnemonic.start, assembly->statement.exact_length);
+    position.length = 1;
+    arrput(assembly->conditions, ((OpenCondition){position, is_active, is_active || !is_reached}));
+}
+
+static OpenCondition *innermost(Assembly *assembly) {
+    if (arrlen(assembly->conditions) == 0) {
+        asm_error(assembly, assembly->statement.mnemonic, "no 'if' is open");
+        return NULL;
+    }
+    return &arrlast(assembly->conditions);
+}
+
+static void turn(Assembly *assembly, int32_t test) {
+    OpenCondition *condition = innermost(assembly);
+    if (condition) {
+        condition->is_active = !condition->is_decided && holds(assembly, (Test)test);
+        condition->is_decided |= condition->is_active;
+    }
+}
+
+// In Devpac and vasm `elseif` is `else`, whatever follows it.
+static void turn_ignoring_operand(Assembly *assembly, int32_t test) {
+    if (asm_has_operands(assembly) &&
+        asm_warn(assembly, assembly->statement.mnemonic, "elseif-operand",
+                 "'elseif' means 'else', and what follows it is a comment")) {
+        diagnostics_cure(assembly->diagnostics, "write 'elif' to test a condition");
+    }
+    turn(assembly, test);
+}
+
+static void close_condition(Assembly *assembly, int32_t variant) {
+    (void)variant;
+    if (innermost(assembly)) {
+        arrsetlen(assembly->conditions, arrlenu(assembly->conditions) - 1);
+    }
+}
+
+static void run_if_nonzero(Assembly *assembly, int32_t variant) {
+    (void)variant;
+    Statement *statement = &assembly->statement;
+    int32_t number = 0;
+    do {
+        if (!asm_parse_known_number(assembly, PARSE_STATEMENT_FOLLOWS, &number) || number == 0) {
+            asm_define_label(assembly);
+            return;
+        }
+        asm_scan_fields(assembly, statement->operands);
+    } while (asm_span_is(assembly, statement->mnemonic, "iif") &&
+             asm_spend(assembly, statement->length));
+    asm_run_operation(assembly);
+}
+
+#define OPENS(name, test)                                                                          \
+    { name, open_condition, TEST_##test, DIRECTIVE_CONDITION }
+
+// clang-format off
+const Directive ASM_CONDITION_DIRECTIVES[] = {
+    OPENS("if", NONZERO), OPENS("ifne", NONZERO), OPENS("ifeq", ZERO),
+    OPENS("ifgt", POSITIVE), OPENS("ifle", NOT_POSITIVE),
+    OPENS("iflt", NEGATIVE), OPENS("ifge", NOT_NEGATIVE),
+    OPENS("ifmi", NEGATIVE), OPENS("ifpl", NOT_NEGATIVE),
+    OPENS("ifd", DEFINED), OPENS("ifnd", UNDEFINED),
+    OPENS("ifc", SAME), OPENS("ifnc", DIFFERENT),
+    OPENS("ifb", BLANK), OPENS("ifnb", NOT_BLANK),
+    OPENS("ifmacrod", MACRO), OPENS("ifmacrond", NO_MACRO),
+    OPENS("if1", ALWAYS), OPENS("ifp1", ALWAYS), OPENS("if2", NEVER),
+    {"else", turn, TEST_ALWAYS, DIRECTIVE_CONDITION},
+    {"elseif", turn_ignoring_operand, TEST_ALWAYS, DIRECTIVE_CONDITION},
+    {"elif", turn, TEST_NONZERO, DIRECTIVE_CONDITION},
+    {"endc", close_condition, 0, DIRECTIVE_CONDITION},
+    {"endif", close_condition, 0, DIRECTIVE_CONDITION},
+    {"iif", run_if_nonzero, 0, DIRECTIVE_NAMES_LABEL},
+    {0},
+};
+// clang-format on
