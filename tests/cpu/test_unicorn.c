@@ -59,7 +59,8 @@ static bool can_land(const Bench *bench) {
     const bool is_next = pc == SLOT + 2 + 2 * (bench->cpu.opcode >> 12 == 5);
     return pc >= 0x2000 && pc < MEMORY_SIZE - 16 && is_clear &&
            (!is_jump || !is_in_code ||
-            (is_next && (bench->cpu.opcode & 0xff) && (bench->cpu.opcode & 0xff80) != 0x4e80));
+            (is_next && (uint8_t)(bench->cpu.opcode + 1) > 1 &&
+             (bench->cpu.opcode & 0xff80) != 0x4e80));
 }
 
 static bool try_state(Bench *bench, uint16_t opcode) {
@@ -161,9 +162,11 @@ static bool is_wrong_in_unicorn(uint16_t opcode, CpuType type) {
            opcode == 0x4e5f ||                                         // UNLK A7
            opcode == 0x4e57 || opcode == 0x480f || opcode == 0x4e97 || // LINK A7 and JSR (A7)
            is_decimal(opcode) ||                                       // on digits above 9
-           extends_through_stack ||       // ADDX.B and SUBX.B leave the stack odd
-           (opcode & 0xfcc0) == 0xe0c0 || // shifts in memory mix up ASx and LSx
-           (opcode & 0xf9c0) == 0x00c0 || // CMP2 is missing
+           (opcode & 0xfff8) == 0xedc0 ||          // BFFFO cuts its offset to five bits
+           opcode == 0x0adf || opcode == 0x0ae7 || // CAS.B leaves the stack odd
+           extends_through_stack ||                // ADDX.B and SUBX.B leave the stack odd
+           (opcode & 0xfcc0) == 0xe0c0 ||          // shifts in memory mix up ASx and LSx
+           (opcode & 0xf9c0) == 0x00c0 ||          // CMP2 is missing
            (type == CPU_68000 && (opcode & 0xf0ff) == 0x60ff) || // taken for a 32-bit branch
            ((opcode & 0xf0f8) == 0x50f8 && (opcode & 7) > 1) || (opcode & 0xf1f0) == 0x8140 ||
            (opcode & 0xf1f0) == 0x8180; // TRAPcc, PACK and UNPK are missing
