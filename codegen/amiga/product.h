@@ -15,9 +15,12 @@ typedef struct AmigaRoutine {
     // In declared order, a PLAN_VARIABLE for each parameter. A result is a word in d0.
     const PlanValue *const *parameters;
     const PlanStep *steps; // NULL for an extern routine or a c2p, and if it does nothing
+    const char *text;      // a c2p's code, in place of steps
+    uint32_t step_count;
     const PlanStep *setup_steps, *start_steps;
     const PlanBlit *batch;  // what set-up writes
     bool is_batch_exported; // if not, the two exist only where this module calls them
+    bool is_start_called;
 } AmigaRoutine;
 
 // The listing and what it assembles to.

@@ -17,13 +17,14 @@ typedef struct Listing {
     Arena *arena;
     ListingLine *lines; // stb_ds array, which the arena owns
     Position position;  // given to each line that is added
+    uint32_t quoted_line;
 } Listing;
 
 Listing *listing_create(Arena *arena);
 
 void listing_blank(Listing *listing);
 void listing_label(Listing *listing, const char *label);
-void listing_equate(Listing *listing, const char *label, int64_t value);
+void listing_equate(Listing *listing, const char *label, const char *format, ...) PRINTF_LIKE(3);
 // A line of its own. Users' text in it stays text.
 void listing_remark(Listing *listing, const char *format, ...) PRINTF_LIKE(2);
 // An instruction or a directive.
@@ -45,3 +46,6 @@ void listing_count_cycles(Listing *listing, const AsmModule *module);
 Bytes listing_print(const Listing *listing);
 // The same program for GNU as.
 Bytes listing_print_gas(const Listing *listing);
+// For both: a comment stands between `opening` and `closing`.
+void listing_print_line(Text *text, const ListingLine *line, const char *opening,
+                        const char *closing);

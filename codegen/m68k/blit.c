@@ -68,7 +68,10 @@ static void emit_write(Selector *selector, const Write *write, Operand destinati
 
 void select_write(Selector *selector, uint16_t offset, const PlanValue *value) {
     Write write = {offset, value, .source = select_operand(selector, value)};
-    emit_write(selector, &write, indirect(A6, offset));
+    emit_write(selector, &write,
+               selector->code->routine->needs_no_base
+                   ? (Operand){MODE_ABSOLUTE, .number = CHIP_REGISTER_BASE + offset}
+                   : indirect(A6, offset));
 }
 
 static void add_writes(Writes *writes, const PlanBlit *blit, size_t first, size_t last) {

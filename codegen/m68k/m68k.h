@@ -42,12 +42,12 @@ typedef struct M68kModule {
 
 typedef struct M68kRoutine {
     const char *symbol;
-    const char *alias; // a second label, or NULL
     const PlanValue *const *parameters;
     const PlanStep *steps;
     uint16_t clobbers; // what it may change
     bool has_result;
     bool is_batch_start;
+    bool needs_no_base; // its plain register writes do without a6
     const char *const *marks; // a label for each PlanMark in the steps
 } M68kRoutine;
 

@@ -256,9 +256,6 @@ void m68k_print(const Code *code, Listing *listing) {
     if (code->leading_table) {
         print_table(&printer, code->leading_table);
     }
-    if (code->routine->alias) {
-        listing_label(listing, code->routine->alias);
-    }
     listing_label(listing, code->routine->symbol);
     FOR_EACH (instruction, code->instructions) {
         if (instruction->position && instruction->opcode != OP_LABEL) {
@@ -268,7 +265,6 @@ void m68k_print(const Code *code, Listing *listing) {
     }
     // A label of the whole module inside the routine would end the scope of its local ones.
     for (uint32_t mark = 0; code->routine->marks && mark < PLAN_MARK_COUNT; mark++) {
-        listing_add(listing, "equ", ".mark%u", mark);
-        arrlast(listing->lines).label = code->routine->marks[mark];
+        listing_equate(listing, code->routine->marks[mark], ".mark%u", mark);
     }
 }

@@ -67,7 +67,8 @@ static bool asks_for(const IrBuffer *buffer, const char *memory) {
 const PlanData *plan_buffer_data(Planner *planner, const IrBuffer *buffer) {
     PlanBufferState *state = state_of(planner, buffer);
     if (!state->data) {
-        bool is_for_dma = buffer->kind != IR_BUFFER_TABLE || state->blitter_reads;
+        bool is_for_dma = state->blitter_reads || buffer->kind == IR_BUFFER_COPPER ||
+ (buffer->kind == IR_BUFFER_BITMAP && buffer->format == IR_FORMAT_PLANAR);
         bool is_chip = asks_for(buffer, "chip") || (is_for_dma && !asks_for(buffer, "fast"));
         state->data =
             plan_new_data(planner, (PlanData){buffer->name, .buffer = buffer, .size = buffer->size,
@@ -130,8 +131,25 @@ void plan_wait_for(Planner *planner, const IrBuffer *buffer, bool will_write) {
     }
 }
 
+static void require_chip_ram(Planner *planner, const IrBuffer *buffer) {
+    if (buffer->storage != IR_STORAGE_PARAMETER && asks_for(buffer, "fast")) {
+        diagnostics_error(planner->diagnostics, planner->position,
+                          "DMA cannot reach '%s', which is in fast RAM", buffer->name);
+        diagnostics_note(planner->diagnostics, buffer->position, "it is declared here");
+        diagnostics_cure(planner->diagnostics, "leave out `memory: fast`");
+    }
+}
+
+void plan_check_argument(Planner *planner, const IrBuffer *parameter, const IrBuffer *argument) {
+    if (state_of(planner, parameter)->is_named_for_dma) {
+        require_chip_ram(planner, argument);
+    }
+}
+
 static void note_use(Planner *planner, const IrBuffer *buffer, bool is_written) {
     PlanBufferState *state = state_of(planner, buffer);
+    require_chip_ram(planner, buffer);
+    state->is_named_for_dma = true;
     state->blitter_reads = true;
     state->blitter_writes |= is_written;
 }
@@ -159,8 +177,22 @@ static void note_argument(Planner *planner, const IrValue *value) {
     }
 }
 
+// What a routine with no statements of ours does with its buffers is a guess.
+static void note_invocation(Planner *planner, const IrInvocation *invocation) {
+    const IrRoutine *routine = invocation->routine;
+    bool may_blit = routine->kind == IR_ROUTINE_EXTERN ||
+                    (routine->kind == IR_ROUTINE_C2P && !ir_word_is(routine->options, "using", "cpu"));
+    FOR_EACH(argument, invocation->arguments) {
+        if (may_blit && argument->kind == IR_VALUE_BUFFER) {
+            PlanBufferState *state = state_of(planner, argument->buffer);
+            state->blitter_reads = state->blitter_writes = true;
+        }
+    }
+}
+
 static void note_statement(void *context, const IrStatement *statement) {
     Planner *planner = context;
+    planner->position = statement->position;
     if (statement->kind == IR_ASSIGNMENT) {
         note_use(planner, statement->assignment->destination.surface->buffer, true);
         note_pixels(planner, statement->assignment->value);
@@ -173,13 +205,8 @@ static void note_statement(void *context, const IrStatement *statement) {
         FOR_EACH (argument, statement->call->arguments) {
             note_argument(planner, &argument->value);
         }
-    } else if (statement->kind == IR_INVOCATION &&
-               statement->invocation->routine->kind != IR_ROUTINE_BLIT) {
-        FOR_EACH (argument, statement->invocation->arguments) {
-            if (argument->kind == IR_VALUE_BUFFER) {
-                note_use(planner, argument->buffer, true);
-            }
-        }
+    } else if (statement->kind == IR_INVOCATION) {
+        note_invocation(planner, statement->invocation);
     }
 }
 

@@ -165,6 +165,11 @@ const PlanData *plan_shown_pointer(Planner *planner, const IrBuffer *buffer);
 // The address of an element.
 const PlanValue *plan_element(Planner *planner, const IrSurface *column, const PlanValue *index);
 
+// The address of the word that holds the region's top left element.
+const PlanValue *plan_region_address(Planner *planner, const IrRegion *region);
+// Reports a buffer that the blitter is to reach through `parameter`, if it cannot.
+void plan_check_argument(Planner *planner, const IrBuffer *parameter, const IrBuffer *argument);
+
 // Data of the compiler's own. `name` is a hint, such as "ball_mask"; the results are addresses.
 
 // Bytes are copied. Constants with the same bytes are stored once.

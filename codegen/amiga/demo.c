@@ -1,0 +1,69 @@
+// The demo: its statements, and then a pass for each frame until its time is up or the left mouse
+// button is down.
+#include "codegen/amiga/module.h"
+
+enum { CIA_A_PRA = 0xbfe001, LEFT_BUTTON_UP = 0x40 };
+
+static void add(Planner *planner, PlanStepKind kind, uint16_t offset) {
+    plan_add(planner, (PlanStep){kind, planner->position, .offset = offset});
+}
+
+static void lower_pass(AmigaModule *module, const IrStatement *statement, const PlanValue *frame) {
+    Planner *planner = module->planner;
+    plan_bind(planner, statement->frames.counter, frame);
+    add(planner, PLAN_STEP_MARK, PLAN_MARK_FRAME_BEGUN);
+    amiga_lower_block(module, statement->frames.body);
+    planner->position = statement->position;
+    plan_wait(planner);
+    add(planner, PLAN_STEP_MARK, PLAN_MARK_FRAME_DONE);
+    module->product->marks[PLAN_MARK_FRAME_BEGUN] =
+        arena_format(planner->arena, "%sframe_begun", module->prefix);
+    module->product->marks[PLAN_MARK_FRAME_DONE] =
+        arena_format(planner->arena, "%sframe_done", module->prefix);
+}
+
+// `every_frame` may be NULL, and `limit` 0. The last frame is shown whole before the demo ends.
+static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int64_t limit) {
+    Planner *planner = module->planner;
+    const PlanValue *frame = plan_variable(planner, "frame", PLAN_WORD, plan_full_range(PLAN_WORD));
+    const PlanValue *button = plan_load(planner, PLAN_BYTE, plan_long(planner, CIA_A_PRA));
+    const PlanValue *goes_on = plan_with(planner, PLAN_AND, button, LEFT_BUTTON_UP);
+    if (limit) {
+        goes_on = plan_binary(planner, PLAN_BOTH, plan_with(planner, PLAN_NOT_EQUAL, frame, limit),
+                              goes_on);
+    }
+    plan_wait(planner);
+    plan_set(planner, frame, plan_word(planner, 0));
+    plan_begin(planner);
+    add(planner, PLAN_STEP_AWAIT_FRAME, 0);
+    if (every_frame) {
+        lower_pass(module, every_frame, frame);
+    }
+    plan_advance(planner, frame, 1);
+    const PlanStep *pass = plan_end(planner);
+    plan_comment(planner, "until the left mouse button%s", limit ? ", or the last frame" : "");
+    plan_while(planner, goes_on, pass);
+    add(planner, PLAN_STEP_AWAIT_FRAME, 0);
+}
+
+void amiga_plan_demo(AmigaModule *module) {
+    const IrProgram *program = module->build->program;
+    const IrRoutine *source = program->demo;
+    Planner *planner = module->planner;
+    const IrStatement *every_frame = NULL;
+    plan_begin(planner);
+    if (source) {
+        amiga_lower_block(module, source->body);
+        bool loops = arrlen(source->body) > 0 && arrlast(source->body).kind == IR_EVERY_FRAME;
+        every_frame = loops ? &arrlast(source->body) : NULL;
+        planner->position = loops ? every_frame->position : source->position;
+    } else if (arrlen(program->lists) > 0) {
+        planner->position = program->lists[0]->position;
+        amiga_lower_start(module, program->lists[0]);
+    }
+    bool is_timed = source && source->options && ir_has(source->options, "frames");
+    plan_frames(module, every_frame, is_timed ? ir_number(source->options, "frames") : 0);
+    module->product->demo.source = source;
+    module->product->demo.steps = amiga_optimize(module, plan_end(planner));
+    module->product->demo.clobbers = M68K_ALL_REGISTERS;
+}

@@ -1,0 +1,85 @@
+// What the files of the Amiga back end share. backend.c shows the order in which they work.
+#pragma once
+
+#include "base/array.h"
+#include "codegen/amiga/product.h"
+#include "codegen/m68k/m68k.h"
+
+// A name that the output defines for the user's program.
+typedef struct AmigaExport {
+    const char *symbol;
+    Position position;
+    const IrBuffer *buffer; // these two may be NULL
+    const CopperLabel *label;
+    bool is_constant;
+} AmigaExport;
+
+typedef struct AmigaModule {
+    Build *build;
+    AmigaProduct *product;
+    Planner *planner;
+    const char *prefix;   // of the module's own symbols, its last `_` included
+    AmigaExport *exports; // stb_ds array
+    struct {
+        const char *key;
+        Position value;
+    } * taken;
+    const char **labels; // stb_ds array, by PlanData.index; NULL for what the output leaves out
+    AmigaRoutine **order;   // stb_ds array: each routine after those that it calls
+    uint16_t clobbers;            // what the command line lets every routine change
+    const AsmModule **linked;     // stb_ds array: the user's own files
+    // Parts of the listing.
+    Listing *routines, *demo;
+} AmigaModule;
+
+// symbols.c. Naming reports two names that are the same.
+void amiga_name_exports(AmigaModule *module);
+// The data's label. The output will hold the data.
+const char *amiga_use_data(AmigaModule *module, const PlanData *data);
+const char *amiga_label_of(const AmigaModule *module, const PlanData *data); // or NULL
+const char *amiga_own_symbol(const AmigaModule *module, const char *name);
+// The name by which the user's code defines an extern buffer or routine.
+const char *amiga_extern_symbol(const Build *build, const char *name);
+
+// lower.c: a routine's statements to steps. Planning one again does nothing.
+AmigaRoutine *amiga_plan_routine(AmigaModule *module, const IrRoutine *source);
+void amiga_lower_block(AmigaModule *module, const IrStatement *block);
+// The optimiser's passes.
+const PlanStep *amiga_optimize(AmigaModule *module, const PlanStep *steps);
+
+// display.c: start(), flip() and MODULE_init.
+void amiga_lower_start(AmigaModule *module, const IrList *list);
+void amiga_lower_flip(AmigaModule *module, const IrValue *buffers);
+void amiga_plan_init(AmigaModule *module);
+
+// demo.c
+void amiga_plan_demo(AmigaModule *module);
+
+// c2p.c. Planning sets the routine's `clobbers`, and its `text` or its `parameters` and `steps`.
+void amiga_plan_c2p(AmigaModule *module, AmigaRoutine *routine);
+void amiga_check_c2p_call(AmigaModule *module, const IrStatement *statement);
+
+// code.c: compiles every routine into `routines` and `demo`.
+void amiga_compile_code(AmigaModule *module);
+// What a caller must know: "in: d0.w x, a0 to. Changes d0-d1/a0-a1."
+const char *amiga_describe_routine(const AmigaModule *module, const AmigaRoutine *routine);
+
+// sections.c: the whole source.
+Listing *amiga_list_module(AmigaModule *module, bool has_demo);
+void amiga_list_copper(AmigaModule *module, const CopperList *list, Listing *listing);
+void amiga_list_slot_constants(const AmigaModule *module, const CopperLabel *label, Listing *listing);
+void amiga_list_heading(const AmigaModule *module, Listing *listing);
+
+// assemble.c. Assembling gives false after errors.
+bool amiga_assemble(AmigaModule *module, Listing *listing, AmigaAssembly *assembly);
+void amiga_assemble_linked_files(AmigaModule *module);
+// Reports each extern buffer and routine that no linked file defines.
+bool amiga_check_externs(const AmigaModule *module);
+// With a stand-in for each extern buffer and routine that no linked file defines.
+const AsmModule *amiga_complete_module(AmigaModule *module);
+
+// memory.c: reports buffers and other data that cannot fit the target's memory.
+void amiga_check_memory(AmigaModule *module);
+
+// outputs.c
+bool amiga_write(Build *build, const BuildOutput *output, Bytes *bytes);

@@ -1,0 +1,139 @@
+// A listing in the syntax of GNU as. It reads only what blitc itself generates.
+#include "codegen/emit/listing.h"
+
+#include "base/array.h"
+
+#include <ctype.h>
+
+typedef struct Translator {
+    Arena *arena;
+    const char *scope; // the last label that is not local
+} Translator;
+
+static const char NAME_CHARACTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+static const struct {
+    const char *motorola, *gas;
+} DIRECTIVES[] = {
+    {"dc.b", ".byte"}, {"dc.w", ".word"},  {"dc.l", ".long"},   {"ds.b", ".skip"},
+    {"even", ".even"}, {"xdef", ".globl"}, {"xref", ".extern"},
+};
+
+static bool is_register(const char *name, size_t length) {
+    return length == 2 && (((name[0] == 'd' || name[0] == 'a') && name[1] >= '0' && name[1] <= '7') ||
+                           !strncmp(name, "sp", 2) || !strncmp(name, "pc", 2));
+}
+
+static const char *translate_string(Text *text, const char *at) {
+    for (const char *first = ++at; *at != '\''; at++) {
+        text_format(text, at == first ? "%d" : ",%d", *at);
+    }
+    return at + 1;
+}
+
+static const char *translate(const Translator *translator, const char *operands) {
+    Text text = {0};
+    for (const char *at = operands; *at;) {
+        size_t length = strspn(at + 1, NAME_CHARACTERS) + 1;
+        bool is_size = at > operands && (isalnum((unsigned char)at[-1]) || at[-1] == ')');
+        if (*at == '\'') {
+            at = translate_string(&text, at);
+            continue;
+        }
+        if (*at == '$' || *at == '%') {
+            text_format(&text, "0%c%.*s", *at == '$' ? 'x' : 'b', (int)length - 1, at + 1);
+        } else if (*at == '.' && !is_size) {
+            text_format(&text, ".L%s%.*s", translator->scope, (int)length, at);
+        } else {
+            length = *at == '.' || strchr(NAME_CHARACTERS, *at) ? length : 1;
+            text_format(&text, "%s%.*s", is_register(at, length) ? "%" : "", (int)length, at);
+        }
+        at += length;
+    }
+    return text_finish(&text, translator->arena);
+}
+
+// GNU as would make a bare label of the same section relative to the PC.
+static const char *with_long_addresses(Arena *arena, const char *operands) {
+    Text text = {0};
+    for (const char *at = operands; *at;) {
+        size_t length = 0;
+        for (int depth = 0; at[length] && (at[length] != ',' || depth > 0); length++) {
+            depth += (at[length] == '(') - (at[length] == ')');
+        }
+        bool is_label = strcspn(at, "#%(") >= length;
+        text_format(&text, is_label ? "(%.*s).l%s" : "%.*s%s", (int)length, at, at[length] ? "," : "");
+        at += length + (at[length] == ',');
+    }
+    return text_finish(&text, arena);
+}
+
+// Tools that turn ELF into hunks know chip sections by the ending .MEMF_CHIP.
+static const char *section_operands(Arena *arena, const char *operands) {
+    int length = (int)strcspn(operands, ",");
+    const char *kind = operands + length + 1;
+    if (!strcmp(kind, "code")) {
+        return arena_format(arena, ".text.%.*s,\"ax\",@progbits", length, operands);
+    }
+    const char *type = kind[0] == 'b' ? "nobits" : "progbits";
+    if (strchr(kind, '_')) {
+        return arena_format(arena, ".%.*s.MEMF_CHIP,\"aw\",@%s", length, operands, type);
+    }
+    return arena_format(arena, ".%s.%.*s,\"aw\",@%s", kind, length, operands, type);
+}
+
+static bool is_branch(const char *mnemonic) {
+    return !strncmp(mnemonic, "db", 2) || (mnemonic[0] == 'b' && strcspn(mnemonic, ".") == 3);
+}
+
+static ListingLine translate_statement(const Translator *translator, ListingLine line) {
+    Arena *arena = translator->arena;
+    const char *mnemonic = line.mnemonic;
+    const char *operands = line.operands ? translate(translator, line.operands) : "";
+    const char *second = operands + strcspn(operands, ",") + 1;
+    line.operands = *operands ? operands : NULL;
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
+        if (!strcmp(mnemonic, DIRECTIVES[i].motorola)) {
+            line.mnemonic = DIRECTIVES[i].gas;
+            return line;
+        }
+    }
+    if (!strcmp(mnemonic, "section")) {
+        line.mnemonic = ".section";
+        line.operands = section_operands(arena, operands);
+    } else if (!strcmp(mnemonic, "equ")) {
+        line.mnemonic = ".set";
+        line.operands = arena_format(arena, "%s,%s", line.label, operands);
+        line.label = NULL;
+    } else if (!strcmp(mnemonic, "cnop")) {
+        line.mnemonic = ".balign";
+        line.operands = second;
+    } else if (!strcmp(mnemonic, "dcb.w")) {
+        line.mnemonic = ".fill";
+        line.operands = arena_format(arena, "%.*s2,%s", (int)(second - operands), operands, second);
+    } else if (!strncmp(mnemonic, "mc68", 4)) {
+        line.mnemonic = ".cpu";
+        line.operands = mnemonic + 2;
+    } else if (*operands && !is_branch(mnemonic)) {
+        line.operands = with_long_addresses(arena, operands);
+    }
+    return line;
+}
+
+Bytes listing_print_gas(const Listing *listing) {
+    Translator translator = {listing->arena, ""};
+    Text text = {0};
+    FOR_EACH(original, listing->lines) {
+        ListingLine line = *original;
+        if (line.label && line.label[0] == '.') {
+            line.label = translate(&translator, line.label);
+        }
+        line = line.mnemonic ? translate_statement(&translator, line) : line;
+        if (line.label && line.label[0] != '.') {
+            translator.scope = line.label;
+        }
+        listing_print_line(&text, &line, "/*", " */");
+    }
+    return text_finish_bytes(&text, listing->arena);
+}
