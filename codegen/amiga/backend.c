@@ -1,6 +1,8 @@
 // The Amiga's back end: copper lists and plans, then 68k source, then the bytes of that source.
 #include "codegen/amiga/module.h"
-#include "codegen/verify/amiga_device.h"
+
+bool amiga_verify(Build *build, Text *summary);
+Device *amiga_device_open(Build *build, Arena *arena);
 
 static AmigaModule *create_module(Build *build, const AmigaProfile *profile) {
     Arena *arena = build->arena;
@@ -10,7 +12,8 @@ static AmigaModule *create_module(Build *build, const AmigaProfile *profile) {
     module->build = build;
     product->module = module;
     product->profile = profile;
-    product->planner = module->planner = plan_create(arena, build->diagnostics, build->program, profile);
+    product->planner = module->planner =
+        plan_create(arena, build->diagnostics, build->program, profile);
     product->routines = ARENA_ARRAY(arena, AmigaRoutine, arrlenu(build->program->routines) + 1);
     ARENA_OWN_ARRAY(arena, module->exports);
     ARENA_OWN_ARRAY(arena, module->labels);
@@ -24,8 +27,9 @@ static void read_clobbers(AmigaModule *module) {
     const char *text = module->build->options->clobbers;
     if (text && (!m68k_read_register_list(text, &module->clobbers) ||
                  (module->clobbers & ~M68K_ALL_REGISTERS))) {
-        diagnostics_error(module->build->diagnostics, (Position){0},
-                          "--clobbers takes a list of registers from d0-d7 and a0-a5, such as d2-d3/a2");
+        diagnostics_error(
+            module->build->diagnostics, (Position){0},
+            "--clobbers takes a list of registers from d0-d7 and a0-a5, such as d2-d3/a2");
     }
 }
 
@@ -34,7 +38,7 @@ static void compile_copper(AmigaModule *module) {
 }
 
 static void plan_routines(AmigaModule *module) {
-    FOR_EACH(routine, module->build->program->routines) {
+    FOR_EACH (routine, module->build->program->routines) {
         amiga_plan_routine(module, *routine);
     }
 }
@@ -51,7 +55,7 @@ static void dump_plans(AmigaModule *module) {
         return;
     }
     dump_routine(module, product->init.symbol, product->init.steps);
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         dump_routine(module, (*routine)->symbol, (*routine)->steps);
     }
     if (product->demo.source) {
@@ -66,17 +70,25 @@ static void assemble(AmigaModule *module) {
 
 static bool compile(Build *build) {
     static void (*const STAGES[])(AmigaModule *) = {
-        read_clobbers,      compile_copper,     amiga_name_exports,
-        amiga_check_memory, plan_routines,      amiga_plan_init,
-        amiga_plan_demo,    dump_plans,         amiga_compile_code,
-        amiga_check_memory, amiga_assemble_linked_files, assemble,
+        read_clobbers,
+        compile_copper,
+        amiga_name_exports,
+        amiga_check_memory,
+        plan_routines,
+        amiga_plan_init,
+        amiga_plan_demo,
+        dump_plans,
+        amiga_compile_code,
+        amiga_check_memory,
+        amiga_assemble_linked_files,
+        assemble,
     };
     size_t errors = diagnostics_error_count(build->diagnostics);
     const AmigaProfile *profile =
         amiga_profile_read(build->arena, build->diagnostics, build->program->target);
     AmigaModule *module = profile ? create_module(build, profile) : NULL;
-    for (size_t i = 0; i < COUNT_OF(STAGES) && diagnostics_error_count(build->diagnostics) == errors;
-         i++) {
+    for (size_t i = 0;
+         i < COUNT_OF(STAGES) && diagnostics_error_count(build->diagnostics) == errors; i++) {
         STAGES[i](module);
     }
     return diagnostics_error_count(build->diagnostics) == errors;
