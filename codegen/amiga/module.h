@@ -14,20 +14,22 @@ typedef struct AmigaExport {
     bool is_constant;
 } AmigaExport;
 
+typedef struct AmigaName {
+    const char *key;
+    Position value;
+} AmigaName;
+
 typedef struct AmigaModule {
     Build *build;
     AmigaProduct *product;
     Planner *planner;
     const char *prefix;   // of the module's own symbols, its last `_` included
     AmigaExport *exports; // stb_ds array
-    struct {
-        const char *key;
-        Position value;
-    } * taken;
-    const char **labels; // stb_ds array, by PlanData.index; NULL for what the output leaves out
-    AmigaRoutine **order;   // stb_ds array: each routine after those that it calls
-    uint16_t clobbers;            // what the command line lets every routine change
-    const AsmModule **linked;     // stb_ds array: the user's own files
+    AmigaName *taken;     // stb_ds map of every symbol that is spoken for
+    const char **labels;  // stb_ds array, by PlanData.index; NULL for what the output leaves out
+    AmigaRoutine **order; // stb_ds array: each routine after those that it calls
+    uint16_t clobbers;    // what the command line lets every routine change
+    const AsmModule **linked; // stb_ds array: the user's own files
     // Parts of the listing.
     Listing *routines, *demo;
 } AmigaModule;
@@ -67,7 +69,8 @@ const char *amiga_describe_routine(const AmigaModule *module, const AmigaRoutine
 // sections.c: the whole source.
 Listing *amiga_list_module(AmigaModule *module, bool has_demo);
 void amiga_list_copper(AmigaModule *module, const CopperList *list, Listing *listing);
-void amiga_list_slot_constants(const AmigaModule *module, const CopperLabel *label, Listing *listing);
+void amiga_list_slot_constants(const AmigaModule *module, const CopperLabel *label,
+                               Listing *listing);
 void amiga_list_heading(const AmigaModule *module, Listing *listing);
 
 // assemble.c. Assembling gives false after errors.

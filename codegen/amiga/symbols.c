@@ -23,7 +23,7 @@ const char *amiga_slot_symbol(const Build *build, const IrSlot *slot) {
 }
 
 static bool is_taken(const AmigaModule *module, const char *symbol) {
-    __typeof__(module->taken) taken = module->taken;
+    AmigaName *taken = module->taken;
     return shgeti(taken, symbol) >= 0;
 }
 
@@ -49,10 +49,11 @@ const char *amiga_data_symbol(const AmigaProduct *product, const PlanData *data)
         return amiga_own_symbol(module, data->name);
     }
     if (buffer->is_internal) {
-        return amiga_own_symbol(module, arena_format(module->build->arena, "buffer%u", buffer->index));
+        return amiga_own_symbol(module,
+                                arena_format(module->build->arena, "buffer%u", buffer->index));
     }
-    return (buffer->storage == IR_STORAGE_EXTERN ? amiga_extern_symbol : amiga_symbol)(module->build,
-                                                                                       buffer->name);
+    return (buffer->storage == IR_STORAGE_EXTERN ? amiga_extern_symbol
+                                                 : amiga_symbol)(module->build, buffer->name);
 }
 
 static const char *give_label(AmigaModule *module, const PlanData *data, const char *symbol) {
@@ -60,7 +61,7 @@ static const char *give_label(AmigaModule *module, const PlanData *data, const c
         arrput(module->labels, NULL);
     }
     module->labels[data->index] = symbol;
-    FOR_EACH(pointer, data->pointers) {
+    FOR_EACH (pointer, data->pointers) {
         amiga_use_data(module, pointer->address->data);
     }
     return symbol;
@@ -78,7 +79,8 @@ static void reserve(AmigaModule *module, const char *symbol, Position position) 
         return;
     }
     Position other = shget(module->taken, symbol);
-    diagnostics_error(diagnostics, position, "the output would define the symbol '%s' twice", symbol);
+    diagnostics_error(diagnostics, position, "the output would define the symbol '%s' twice",
+                      symbol);
     if (other.source) {
         diagnostics_note(diagnostics, other, "the other comes from here");
     } else {
@@ -125,7 +127,8 @@ static void name_routine(AmigaModule *module, const IrRoutine *source) {
     }
     AmigaExport entry = {amiga_symbol(module->build, source->name), .position = source->position};
     routine->symbol = export(module, entry);
-    routine->is_batch_exported = source->kind == IR_ROUTINE_BLIT && ir_number(source->options, "batch");
+    routine->is_batch_exported =
+        source->kind == IR_ROUTINE_BLIT && ir_number(source->options, "batch");
     if (routine->is_batch_exported) {
         entry.symbol = with_ending(module, routine->symbol, "_setup");
         routine->setup_symbol = export(module, entry);
@@ -140,7 +143,8 @@ static void name_pointer(AmigaModule *module, const IrBuffer *buffer, const Plan
     if (buffer->is_internal || is_taken(module, symbol)) {
         amiga_use_data(module, pointer);
     } else {
-        export(module, (AmigaExport){give_label(module, pointer, symbol), .position = buffer->position});
+        export(module,
+               (AmigaExport){give_label(module, pointer, symbol), .position = buffer->position});
     }
 }
 
@@ -163,7 +167,8 @@ static void name_buffer(AmigaModule *module, const IrBuffer *buffer) {
     if (buffer->storage == IR_STORAGE_EXTERN) {
         reserve(module, amiga_use_data(module, data), buffer->position);
     } else if (!buffer->is_internal) {
-        export(module, (AmigaExport){amiga_use_data(module, data), buffer->position, .buffer = buffer});
+        export(module,
+               (AmigaExport){amiga_use_data(module, data), buffer->position, .buffer = buffer});
     }
 }
 
@@ -198,18 +203,18 @@ void amiga_name_exports(AmigaModule *module) {
     module->prefix = arena_format(build->arena, "%s%s_", prefix_of(build), build->program->module);
     shput(module->taken, "", (Position){0}); // a look-up in a map that is still empty allocates
     name_own(module);
-    FOR_EACH(routine, build->program->routines) {
+    FOR_EACH (routine, build->program->routines) {
         name_routine(module, *routine);
     }
-    FOR_EACH(buffer, build->program->buffers) {
+    FOR_EACH (buffer, build->program->buffers) {
         name_buffer(module, *buffer);
     }
-    FOR_EACH(list, module->product->lists->lists) {
-        FOR_EACH(label, list->labels) {
+    FOR_EACH (list, module->product->lists->lists) {
+        FOR_EACH (label, list->labels) {
             name_slot(module, label);
         }
     }
-    FOR_EACH(buffer, build->program->buffers) {
+    FOR_EACH (buffer, build->program->buffers) {
         name_the_rest(module, *buffer);
     }
 }
