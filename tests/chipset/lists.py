@@ -84,7 +84,9 @@ class RandomList:
         bplcon0, fetch, repeat = self.mode()
         start, stop, left, right = 0x38, 0x38 + 160 - max(repeat, 8), 0x81, 0xc1 if repeat > 2 else 0xb1
         if self.chance('overscan'):
-            start, stop = rng.randrange(0x28, 0x60, 4), rng.randrange(0x90, 0xdc - max(repeat, 8), 4)
+            # A sprite that loses its slots reads junk, which on AGA moves it by quarter pixels.
+            earliest = 0x38 if self.is_aga and 'sprites' in self.features else 0x28
+            start, stop = rng.randrange(earliest, 0x60, 4), rng.randrange(0x90, 0xdc - max(repeat, 8), 4)
             left, right = rng.randint(0x60, 0xb0), rng.randint(0x50, 0xc7)
         scroll = rng.getrandbits(16) & 0xccff if self.chance('scroll') else 0
         scroll |= 0x2200 if self.chance('fine-scroll', 0.5) else 0

@@ -33,6 +33,7 @@ int main(int count, char **words) {
     amiga_configure(amiga, (AmigaOptions){.draws = true});
     amiga_observe(amiga, (AmigaObserver){.allows = print_hazard});
     memcpy(amiga_memory(amiga, ORG, image.size), image.data, image.size);
+    amiga_guard_memory(amiga, &(AmigaRange){0, profile->chip_ram_size}, 1);
     AmigaCpuRegisters registers = {.a[7] = ORG};
     REQUIRE(amiga_call(amiga, ORG, &registers, CLOCK_LIMIT).stop == AMIGA_STOP_RETURNED);
     files_stage(files, arena_format(arena, "%s.chip", words[3]),

@@ -10,7 +10,7 @@
 #include "runtime/sim/amiga/denise.h"
 #include "runtime/sim/amiga/sprites.h"
 
-enum { SHORT_LINE = 227, CPU_PATIENCE = 3 };
+enum { SHORT_LINE = 227 };
 
 AmigaBeam amiga_beam(const Amiga *amiga) {
     const Agnus *agnus = &amiga->chips.agnus;
@@ -136,20 +136,23 @@ void agnus_advance(Amiga *amiga, uint64_t clock) {
 
 void agnus_grant_cpu(Amiga *amiga, uint64_t clock) {
     Agnus *agnus = &amiga->chips.agnus;
+    uint32_t refusals = 0;
     run_until(amiga, clock);
-    for (uint32_t refusals = 0;; agnus->slot++) {
+    for (;;) {
         if (agnus->slot == agnus->next_event) {
             run_events(amiga);
         }
-        const bool is_running = amiga->chips.blitter.is_running;
-        const bool is_starved = refusals >= CPU_PATIENCE;
-        refusals += is_running && blitter_wants_bus(amiga);
-        if (agnus->owners[agnus->slot] == AMIGA_OWNER_NONE &&
-            (!is_running || blitter_leaves_slot(amiga, is_starved))) {
-            agnus->owners[agnus->slot] = AMIGA_OWNER_CPU;
-            return;
+        if (amiga->chips.blitter.is_running) {
+            if (blitter_contend(amiga, &refusals)) {
+                break;
+            }
+        } else if (agnus->owners[agnus->slot] == AMIGA_OWNER_NONE) {
+            break;
+        } else {
+            agnus->slot++;
         }
     }
+    agnus->owners[agnus->slot] = AMIGA_OWNER_CPU;
 }
 
 const AmigaSlots *amiga_slots(const Amiga *amiga) {

@@ -17,18 +17,6 @@ typedef struct FetchShape {
     uint32_t most_planes;
 } FetchShape;
 
-uint32_t bitplanes_count(const Amiga *amiga) {
-    const uint32_t bplcon0 = REGISTER(amiga, BPLCON0);
-    return (bplcon0 >> 12 & 7) | (bplcon0 & BPLCON0_EIGHT_PLANES ? 8 : 0);
-}
-
-AmigaResolution bitplanes_resolution(const Amiga *amiga) {
-    const uint16_t bplcon0 = REGISTER(amiga, BPLCON0);
-    return bplcon0 & BPLCON0_SUPER_HIRES ? AMIGA_SUPER_HIRES
-           : bplcon0 & BPLCON0_HIRES     ? AMIGA_HIRES
-                                         : AMIGA_LORES;
-}
-
 static FetchShape fetch_shape(const Amiga *amiga) {
     const uint32_t repeat = 4 * fetch_bytes(REGISTER(amiga, FMODE)) >> bitplanes_resolution(amiga);
     return (FetchShape){MAXIMUM(repeat, 8), repeat, MINIMUM(repeat, 8)};
@@ -115,6 +103,7 @@ static void plan(Amiga *amiga, uint32_t slot) {
                            bitplanes->start != NO_SLOT;
     bitplanes->planes = bitplanes->is_active ? fetched_planes(amiga, shape) : 0;
     bitplanes->is_checked = false;
+    bitplanes->planned_from = slot;
     if (bitplanes->planes > 0) {
         bitplanes->row_bytes = (bitplanes->end - bitplanes->start) / shape.repeat *
                                fetch_bytes(REGISTER(amiga, FMODE));
@@ -206,27 +195,17 @@ static uint32_t line_modulo(Amiga *amiga, uint32_t plane) {
     return modulo_of(amiga, offset);
 }
 
-static void fetch_until(Amiga *amiga, uint32_t until) {
+static void fetch_slots(Amiga *amiga, uint32_t from, uint32_t end) {
     Bitplanes *bitplanes = &amiga->chips.bitplanes;
-    const Agnus *agnus = &amiga->chips.agnus;
-    const uint32_t from = MAXIMUM(bitplanes->fetched, bitplanes->start);
-    const uint32_t claimed =
-        MAXIMUM(bitplanes->claimed_end, bitplanes->planes ? bitplanes->end : 0);
-    const uint32_t end = MINIMUM(until, claimed);
-    if (from >= end) {
-        return;
-    }
-    if (!bitplanes->is_checked && bitplanes->planes > 0) {
-        check_fetch(amiga, from);
-    }
     const uint32_t width = fetch_bytes(REGISTER(amiga, FMODE));
     for (uint32_t slot = from; slot < end; slot++) {
-        const uint32_t plane = agnus->owners[slot] - (uint32_t)AMIGA_OWNER_BITPLANE;
+        const uint32_t plane = amiga->chips.agnus.owners[slot] - (uint32_t)AMIGA_OWNER_BITPLANE;
         if (plane >= PLANE_COUNT) {
             continue;
         }
-        bitplanes->data[plane] = chip_fetch(amiga, bitplanes->pointers[plane], width);
-        bitplanes->pointers[plane] += width;
+        for (uint32_t at = 0; at < width; at += 2, bitplanes->pointers[plane] += 2) {
+            memcpy(&bitplanes->data[plane][at], chip_word_at(amiga, bitplanes->pointers[plane]), 2);
+        }
         if (slot >= bitplanes->modulo_from) {
             bitplanes->pointers[plane] += line_modulo(amiga, plane);
         }
@@ -234,6 +213,53 @@ static void fetch_until(Amiga *amiga, uint32_t until) {
             denise_latch(amiga, slot);
         }
     }
+}
+
+// Hands whole repeats to Denise straight from chip RAM, which comes to the same as slot by slot.
+// The last is left out, since a write may still change how it shows. Returns the slot reached.
+static uint32_t fetch_repeats(Amiga *amiga, uint32_t from, uint32_t end) {
+    Bitplanes *bitplanes = &amiga->chips.bitplanes;
+    const FetchShape shape = fetch_shape(amiga);
+    const uint32_t planned = MAXIMUM(from, bitplanes->planned_from);
+    const uint32_t first = planned + ((bitplanes->start - planned) & (shape.repeat - 1));
+    if (first + 2 * shape.repeat > end || bitplanes->planes != bitplanes_count(amiga)) {
+        return from;
+    }
+    fetch_slots(amiga, from, first);
+    const uint32_t repeats = (end - first) / shape.repeat - 1;
+    const uint32_t size = repeats * fetch_bytes(REGISTER(amiga, FMODE));
+    const uint8_t *rows[PLANE_COUNT];
+    for (uint32_t plane = 0; plane < bitplanes->planes; plane++) {
+        if (bitplanes->pointers[plane] > amiga->chip_ram_size - size) {
+            return first;
+        }
+        rows[plane] = amiga->chip_ram + bitplanes->pointers[plane];
+    }
+    for (uint32_t plane = 0; plane < bitplanes->planes; plane++) {
+        bitplanes->pointers[plane] += size;
+    }
+    if (amiga->options.draws) {
+        denise_stream(amiga, first + shape.most_planes - 1, rows, size);
+    }
+    return first + repeats * shape.repeat;
+}
+
+static void fetch_until(Amiga *amiga, uint32_t until) {
+    Bitplanes *bitplanes = &amiga->chips.bitplanes;
+    uint32_t from = MAXIMUM(bitplanes->fetched, bitplanes->start);
+    const uint32_t claimed =
+        MAXIMUM(bitplanes->claimed_end, bitplanes->planes ? bitplanes->end : 0);
+    const uint32_t end = MINIMUM(until, claimed);
+    if (from >= end) {
+        return;
+    }
+    if (bitplanes->planes > 0) {
+        if (!bitplanes->is_checked) {
+            check_fetch(amiga, from);
+        }
+        from = fetch_repeats(amiga, from, MINIMUM(end, bitplanes->end));
+    }
+    fetch_slots(amiga, from, end);
     bitplanes->fetched = end;
 }
 

@@ -20,8 +20,17 @@ void bitplanes_before_modulo(Amiga *amiga);
 void bitplanes_set_pointer(Amiga *amiga, uint32_t offset, uint16_t value);
 
 // As BPLCON0 asks for them, whether or not they can be fetched.
-uint32_t bitplanes_count(const Amiga *amiga);
-AmigaResolution bitplanes_resolution(const Amiga *amiga);
+static inline uint32_t bitplanes_count(const Amiga *amiga) {
+    const uint32_t bplcon0 = REGISTER(amiga, BPLCON0);
+    return (bplcon0 >> 12 & 7) | (bplcon0 & BPLCON0_EIGHT_PLANES ? 8 : 0);
+}
+
+static inline AmigaResolution bitplanes_resolution(const Amiga *amiga) {
+    const uint16_t bplcon0 = REGISTER(amiga, BPLCON0);
+    return bplcon0 & BPLCON0_SUPER_HIRES ? AMIGA_SUPER_HIRES
+           : bplcon0 & BPLCON0_HIRES     ? AMIGA_HIRES
+                                         : AMIGA_LORES;
+}
 
 // Fetches are made late, so one that is due has to see chip RAM as it was before this write.
 static inline void bitplanes_before_write(Amiga *amiga, uint32_t address) {

@@ -11,7 +11,7 @@
 // A cycle is an AmigaChannel, or this.
 enum { CYCLE_IDLE = AMIGA_CHANNEL_COUNT };
 
-enum { START_DELAY = 2, START_CYCLES = 2, TAIL_DELAY = 2, LINE_CYCLES = 4 };
+enum { START_DELAY = 2, START_CYCLES = 2, TAIL_DELAY = 2, LINE_CYCLES = 4, CPU_PATIENCE = 3 };
 
 const ChannelRegisters BLITTER_CHANNELS[AMIGA_CHANNEL_COUNT] = {
     {BLTAPT, BLTAMOD, BLTADAT},
@@ -229,7 +229,7 @@ static void line_cycle(Amiga *amiga) {
 
 // Running
 
-bool blitter_wants_bus(const Amiga *amiga) {
+static inline bool wants_bus(const Amiga *amiga) {
     const Blitter *blitter = &amiga->chips.blitter;
     const uint32_t channel = blitter->sequence[blitter->cycle];
     if (blitter->phase == BLITTER_AREA) {
@@ -242,7 +242,7 @@ bool blitter_wants_bus(const Amiga *amiga) {
 static AmigaOwner other_cycle(Amiga *amiga) {
     Blitter *blitter = &amiga->chips.blitter;
     if (blitter->phase == BLITTER_LINE) {
-        const bool uses_bus = blitter_wants_bus(amiga);
+        const bool uses_bus = wants_bus(amiga);
         line_cycle(amiga);
         return uses_bus ? AMIGA_OWNER_BLITTER : AMIGA_OWNER_BLITTER_IDLE;
     }
@@ -279,14 +279,25 @@ void blitter_run(Amiga *amiga, uint32_t end) {
     agnus->slot = end;
 }
 
-bool blitter_leaves_slot(Amiga *amiga, bool is_cpu_starved) {
-    if (is_cpu_starved && !(REGISTER(amiga, DMACON) & DMACON_NASTY) &&
-        amiga->chips.blitter.phase != BLITTER_LAST_WRITE) {
-        return true;
-    }
-    const AmigaOwner owner = take_cycle(amiga);
-    amiga->chips.agnus.owners[amiga->chips.agnus.slot] = (uint8_t)owner;
-    return owner != AMIGA_OWNER_BLITTER;
+// Without priority, the blitter gives way to a CPU that has waited through three slots in which it
+// wanted the bus itself. It then slips by a slot, even if its cycle was an idle one.
+bool blitter_contend(Amiga *amiga, uint32_t *refusals) {
+    Agnus *agnus = &amiga->chips.agnus;
+    const Blitter *blitter = &amiga->chips.blitter;
+    const uint32_t patience = REGISTER(amiga, DMACON) & DMACON_NASTY ? UINT32_MAX : CPU_PATIENCE;
+    do {
+        uint8_t *owner = &agnus->owners[agnus->slot];
+        if (*owner != AMIGA_OWNER_NONE) {
+            *refusals += wants_bus(amiga);
+        } else if ((*refusals >= patience && blitter->phase != BLITTER_LAST_WRITE) ||
+                   take_cycle(amiga) != AMIGA_OWNER_BLITTER) {
+            return true;
+        } else {
+            *owner = AMIGA_OWNER_BLITTER;
+            ++*refusals;
+        }
+    } while (++agnus->slot < agnus->next_event && blitter->is_running);
+    return false;
 }
 
 // Starting

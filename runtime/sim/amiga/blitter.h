@@ -25,11 +25,9 @@ void blitter_follow_dmacon(Amiga *amiga);
 // Runs the slots before `end`, which have no events. It stops early when the blit ends.
 void blitter_run(Amiga *amiga, uint32_t end);
 
-// Whether its next cycle moves a word.
-bool blitter_wants_bus(const Amiga *amiga);
-
-// Offers the present slot, which is free, and tells whether the CPU may have it.
-bool blitter_leaves_slot(Amiga *amiga, bool is_cpu_starved);
+// Runs on against a waiting CPU. True at the slot that the CPU gets; false at the next event, or
+// when the blit ends. `refusals` starts at 0 for each access.
+bool blitter_contend(Amiga *amiga, uint32_t *refusals);
 
 // Moves a line's pen to its next pixel.
 void blitter_move_pen(const Amiga *amiga, LinePen *pen);

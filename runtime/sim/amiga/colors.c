@@ -43,11 +43,21 @@ static uint32_t index_flip(const Amiga *amiga) {
 }
 
 static void draw_indexed(const Amiga *amiga, Stretch stretch) {
-    const Denise *denise = &amiga->chips.denise;
+    const uint32_t *palette = amiga->chips.denise.palette;
+    const uint8_t *values = amiga->chips.denise.playfield;
     const uint32_t flip = index_flip(amiga);
     const uint32_t mask = amiga->chipset == CHIPSET_AGA ? 255 : 31;
-    for (uint32_t i = stretch.from; i < stretch.to; i++) {
-        stretch.row[i] = denise->palette[(denise->playfield[i] ^ flip) & mask];
+    size_t i = stretch.from;
+    if (flip == 0 && (1U << amiga->chips.denise.latched_planes) <= mask + 1) {
+        for (; i + 4 <= stretch.to; i += 4) {
+            stretch.row[i] = palette[values[i]];
+            stretch.row[i + 1] = palette[values[i + 1]];
+            stretch.row[i + 2] = palette[values[i + 2]];
+            stretch.row[i + 3] = palette[values[i + 3]];
+        }
+    }
+    for (; i < stretch.to; i++) {
+        stretch.row[i] = palette[(values[i] ^ flip) & mask];
     }
 }
 
@@ -185,8 +195,11 @@ static void draw_border(Amiga *amiga, Stretch stretch) {
     const Denise *denise = &amiga->chips.denise;
     const bool is_blank = has_border_feature(amiga, BPLCON3_BLANK_BORDER);
     const uint32_t color = is_blank ? 0 : denise->palette[0];
-    for (uint32_t i = stretch.from; i < stretch.to; i++) {
-        stretch.row[i] = color;
+    // It may run over the end, where the next stretch draws or the row has room.
+    for (size_t i = stretch.from; i < stretch.to; i += BLOCK_PIXELS) {
+        for (size_t j = 0; j < BLOCK_PIXELS; j++) {
+            stretch.row[i + j] = color;
+        }
     }
     if (denise->has_sprites && !is_blank && has_border_feature(amiga, BPLCON3_BORDER_SPRITES)) {
         draw_sprites(amiga, stretch, true);
@@ -195,9 +208,16 @@ static void draw_border(Amiga *amiga, Stretch stretch) {
 
 static void check_colors(Amiga *amiga, Stretch stretch) {
     Denise *denise = &amiga->chips.denise;
+    uint32_t lanes[BLOCK_PIXELS] = {0};
+    size_t at = stretch.from;
+    for (; at + BLOCK_PIXELS <= stretch.to; at += BLOCK_PIXELS) {
+        for (size_t j = 0; j < BLOCK_PIXELS; j++) {
+            lanes[j] |= stretch.row[at + j];
+        }
+    }
     uint32_t marks = 0;
-    for (uint32_t i = stretch.from; i < stretch.to; i++) {
-        marks |= stretch.row[i];
+    for (size_t j = 0; j < BLOCK_PIXELS; j++) {
+        marks |= lanes[j] | (at + j < stretch.to ? stretch.row[at + j] : 0);
     }
     if (!(marks & COLOR_UNDEFINED)) {
         return;

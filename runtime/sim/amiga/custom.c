@@ -88,7 +88,7 @@ static void report_unmodelled(Amiga *amiga, uint32_t offset, const char *feature
 }
 
 static void write_plane_data(Amiga *amiga, uint32_t offset, uint16_t value) {
-    amiga->chips.bitplanes.data[(offset - BPL1DAT) / 2] = (uint64_t)value << 48;
+    bytes_write_big(amiga->chips.bitplanes.data[(offset - BPL1DAT) / 2], 2, value);
     if (offset == BPL1DAT && amiga->options.draws) {
         denise_latch(amiga, amiga->chips.agnus.slot);
     }

@@ -91,32 +91,33 @@ static uint32_t shift_for(uint32_t position) {
 
 // Shifters
 
-static void load_shifters(Amiga *amiga, uint32_t planes, uint32_t position) {
+// `rows` holds `bytes` bytes for each latched plane, of which those in the set `planes` are shown.
+static void shift_out(Amiga *amiga, const uint8_t *const *rows, uint32_t bytes, uint32_t planes,
+                      uint32_t position) {
     Denise *denise = &amiga->chips.denise;
-    const uint32_t resolution = bitplanes_resolution(amiga);
-    refine(amiga, MAXIMUM(resolution, shift_for(position)));
-    const uint32_t stretch = denise->shift - resolution;
-    const uint32_t bytes = fetch_bytes(REGISTER(amiga, FMODE));
+    refine(amiga, MAXIMUM(bitplanes_resolution(amiga), shift_for(position)));
+    const uint32_t stretch = denise->shift - bitplanes_resolution(amiga);
+    const uint32_t count = denise->latched_planes;
+    const uint64_t mask = planes * EACH_BYTE;
     uint8_t *to = denise->playfield + (position >> (2 - denise->shift));
     for (uint32_t byte = 0; byte < bytes; byte++, to += 8U << stretch) {
         uint64_t pixels = 0;
-        for (uint32_t plane = 0; plane < denise->latched_planes; plane++) {
-            pixels |= amiga->spread[(uint8_t)(denise->latches[plane] >> (56 - 8 * byte))] << plane;
+        for (uint32_t plane = count; plane-- > 0;) {
+            pixels = 2 * pixels + amiga->spread[rows[plane][byte]];
         }
-        pixels &= planes * EACH_BYTE;
         if (stretch == 0) {
             uint64_t others;
             memcpy(&others, to, sizeof others);
-            pixels |= others & ~(planes * EACH_BYTE);
-            memcpy(to, &pixels, sizeof pixels);
+            others ^= (others ^ pixels) & mask;
+            memcpy(to, &others, sizeof others);
         } else {
-            const uint8_t *values = (const uint8_t *)&pixels;
+            uint8_t values[8];
+            memcpy(values, &pixels, sizeof values);
             for (uint32_t i = 0; i < 8U << stretch; i++) {
-                to[i] = (uint8_t)((to[i] & ~planes) | values[i >> stretch]);
+                to[i] = (uint8_t)((to[i] & ~planes) | (values[i >> stretch] & planes));
             }
         }
     }
-    denise->waiting &= ~planes;
 }
 
 // The latches are taken when the column counter, modulo one fetch, meets BPLCON1's delay.
@@ -128,35 +129,58 @@ static uint32_t load_position(const Amiga *amiga, uint32_t bits) {
     return 4 * (since + ((delay + 1 - since) & (period - 1))) + (bits >> 8 & 3);
 }
 
+// Loads the waiting planes whose time comes before `column`.
+static void load_shifters(Amiga *amiga, const uint8_t *const *rows, uint32_t bytes,
+                          uint32_t column) {
+    Denise *denise = &amiga->chips.denise;
+    const uint32_t odd = load_position(amiga, REGISTER(amiga, BPLCON1));
+    const uint32_t even = load_position(amiga, REGISTER(amiga, BPLCON1) >> 4U);
+    const uint32_t due = denise->waiting & ((odd < 4 * column ? ODD_PLANES : 0) |
+                                            (even < 4 * column ? EVEN_PLANES : 0));
+    const uint32_t with_odd = odd == even ? due : due & ODD_PLANES;
+    if (with_odd) {
+        shift_out(amiga, rows, bytes, with_odd, odd);
+    }
+    if (due != with_odd) {
+        shift_out(amiga, rows, bytes, EVEN_PLANES, even);
+    }
+    denise->waiting &= ~due;
+}
+
 static void run_shifters(Amiga *amiga, uint32_t column) {
     Denise *denise = &amiga->chips.denise;
     if (!denise->waiting) {
         return;
     }
-    const uint32_t odd = load_position(amiga, REGISTER(amiga, BPLCON1));
-    const uint32_t even = load_position(amiga, REGISTER(amiga, BPLCON1) >> 4U);
-    const uint32_t due = denise->waiting & ((odd < 4 * column ? ODD_PLANES : 0) |
-                                            (even < 4 * column ? EVEN_PLANES : 0));
-    if (due & ODD_PLANES) {
-        load_shifters(amiga, odd == even ? due : ODD_PLANES, odd);
+    const uint8_t *rows[PLANE_COUNT];
+    for (uint32_t plane = 0; plane < PLANE_COUNT; plane++) {
+        rows[plane] = denise->latches[plane];
     }
-    if (due & denise->waiting) {
-        load_shifters(amiga, EVEN_PLANES, even);
-    }
+    load_shifters(amiga, rows, fetch_bytes(REGISTER(amiga, FMODE)), column);
     denise->waiting_since = MAXIMUM(denise->waiting_since, column);
 }
 
-void denise_latch(Amiga *amiga, uint32_t slot) {
+static void accept_planes(Amiga *amiga, uint32_t slot) {
     Denise *denise = &amiga->chips.denise;
     const uint32_t column = denise->column_base + 2 * slot + LATCH_DELAY;
     run_shifters(amiga, column);
     const uint32_t most = amiga->chipset == CHIPSET_AGA ? PLANE_COUNT : 6;
     denise->latched_planes = MINIMUM(bitplanes_count(amiga), most);
     denise->latched_resolution = bitplanes_resolution(amiga);
-    memcpy(denise->latches, amiga->chips.bitplanes.data, sizeof denise->latches);
     denise->waiting = ODD_PLANES | EVEN_PLANES;
     denise->waiting_since = column;
     denise->shown_from = MINIMUM(denise->shown_from, column - 1);
+}
+
+void denise_latch(Amiga *amiga, uint32_t slot) {
+    Denise *denise = &amiga->chips.denise;
+    accept_planes(amiga, slot);
+    memcpy(denise->latches, amiga->chips.bitplanes.data, sizeof denise->latches);
+}
+
+void denise_stream(Amiga *amiga, uint32_t slot, const uint8_t *const *rows, uint32_t bytes) {
+    accept_planes(amiga, slot);
+    load_shifters(amiga, rows, bytes, NO_COLUMN);
 }
 
 // Sprites

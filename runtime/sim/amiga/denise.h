@@ -18,6 +18,9 @@ void denise_move_window(Amiga *amiga);
 // Plane 1's data arrived in `slot`, which releases all planes to the shifters.
 void denise_latch(Amiga *amiga, uint32_t slot);
 
+// The same for a run of fetches, of `bytes` bytes for each plane, that another fetch follows.
+void denise_stream(Amiga *amiga, uint32_t slot, const uint8_t *const *rows, uint32_t bytes);
+
 void denise_set_color(Amiga *amiga, uint32_t number, uint16_t value);
 
 // Denise's line outlasts Agnus's: the first is called as the slots run out, the second at

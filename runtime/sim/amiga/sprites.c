@@ -80,8 +80,10 @@ static void fetch(Amiga *amiga, uint32_t number, uint32_t offset) {
         require_defined(amiga, FMODE, DMACON, "sprite DMA");
     }
     require_display_pointer(amiga, SPR0PT + 4 * number, sprite->pointer, width, width);
-    const uint64_t data = chip_fetch(amiga, sprite->pointer, width);
-    sprite->pointer += width;
+    uint64_t data = 0;
+    for (uint32_t at = 0; at < width; at += 2, sprite->pointer += 2) {
+        data |= (uint64_t)chip_word(amiga, sprite->pointer) << (48 - 8 * at);
+    }
     agnus->owners[agnus->slot] = (uint8_t)(AMIGA_OWNER_SPRITE + number);
     denise_catch_up(amiga, 0);
     REGISTER(amiga, offset) = (uint16_t)(data >> 48);

@@ -13,10 +13,12 @@ enum {
     NO_SLOT = 0x1000, // later than any slot of a line
     PLANE_COUNT = 8,
     SPRITE_COUNT = 8,
+    WIDEST_FETCH = 8, // bytes
     REGISTER_COUNT = CHIP_REGISTER_SPACE / 2,
     FIRST_VISIBLE_COLUMN = 0x5c,
     END_COLUMN = 0x1d4,
     BUFFER_COLUMNS = END_COLUMN + 192, // a delayed 64-pixel fetch may hang over the edge
+    BLOCK_PIXELS = 4,                  // loops over this many become vector instructions
     WATCH_PAGE_BITS = 7,
     MOST_CHIP_RAM = 2 * 1024 * 1024,
 };
@@ -119,10 +121,11 @@ typedef struct Bitplanes {
     uint32_t claimed_end; // of what earlier plans of this line claimed
     uint32_t planes;      // being fetched
     uint32_t row_bytes;
-    uint32_t modulo_from; // fetches from this slot on are their plane's last
-    uint32_t fetched;     // the slots before this one are done
+    uint32_t planned_from; // the present plan holds from this slot on
+    uint32_t modulo_from;  // fetches from this slot on are their plane's last
+    uint32_t fetched;      // the slots before this one are done
     uint32_t pointers[PLANE_COUNT];
-    uint64_t data[PLANE_COUNT]; // the first pixel is bit 63
+    uint8_t data[PLANE_COUNT][WIDEST_FETCH];
 } Bitplanes;
 
 typedef struct Sprite {
@@ -156,7 +159,7 @@ typedef struct Denise {
     bool has_sprites;
     uint32_t waiting;       // the planes whose latches the shifters have yet to take
     uint32_t waiting_since; // a column
-    uint64_t latches[PLANE_COUNT];
+    uint8_t latches[PLANE_COUNT][WIDEST_FETCH];
     uint32_t latched_planes;
     AmigaResolution latched_resolution;
     uint32_t held_color;
@@ -175,7 +178,7 @@ typedef struct Field {
     uint32_t right;
     AmigaResolution resolution;
     uint8_t shifts[AMIGA_MOST_LINES];
-    uint32_t rows[AMIGA_MOST_LINES][END_COLUMN * 4];
+    uint32_t rows[AMIGA_MOST_LINES][END_COLUMN * 4 + BLOCK_PIXELS];
 } Field;
 
 typedef struct Guarded {
@@ -251,15 +254,6 @@ static inline uint8_t *chip_word_at(const Amiga *amiga, uint32_t address) {
 static inline uint16_t chip_word(const Amiga *amiga, uint32_t address) {
     const uint8_t *at = chip_word_at(amiga, address);
     return (uint16_t)(at[0] << 8 | at[1]);
-}
-
-// A fetch of 2, 4 or 8 bytes, from bit 63 down.
-static inline uint64_t chip_fetch(const Amiga *amiga, uint32_t address, uint32_t size) {
-    uint64_t value = (uint64_t)chip_word(amiga, address) << 48;
-    for (uint32_t at = 2; at < size; at += 2) {
-        value |= (uint64_t)chip_word(amiga, address + at) << (48 - 8 * at);
-    }
-    return value;
 }
 
 // `offset` tells the high word of a pointer from its low one.
