@@ -1,0 +1,43 @@
+# Copper lists and displays.
+late-write:
+  level: hazard
+  meaning: A write lands after the pixel, or the bitplane fetch, that its wait promised it for.
+wait-order:
+  level: hazard
+  meaning: A wait is for a line above one that the copper has already waited for.
+weave-conflict:
+  level: hazard
+  meaning: Two woven effects give one register different values at the same position.
+crossing-race:
+  level: hazard
+  meaning: A blit ends so near line 256 that no WAIT after it is right for both a busy and an idle CPU.
+sprite-slots:
+  level: hazard
+  meaning: The bitplane fetch starts so early that it takes the DMA slots of a sprite that is in use.
+sprite-colors:
+  level: warning
+  meaning: A sprite's palette replaces colours that the display, or another sprite, has set otherwise.
+cropped-display:
+  level: warning
+  meaning: A bitmap is larger than the standard window, and only its top left part is displayed.
+cut-color:
+  level: warning
+  meaning: On AGA, a 24-bit colour stands where there is room for one word, and loses its low nibbles.
+slot-padding:
+  level: warning
+  meaning: Giving a slot one stride takes more than four no-ops for each of its words.
+jump-during-blit:
+  level: warning
+  meaning: The copper jumps while a blit that it started may be running, which can derail it on some machines.
+fetch-race:
+  level: warning
+  meaning: A bitplane pointer or modulo is written during, or within two slots of, the fetch that uses it.
+stale-pointer:
+  level: warning
+  meaning: A list shows bitplanes or sprites without loading their pointers in time in every frame.
+sprite-stripe:
+  level: warning
+  meaning: Sprite DMA is turned off in the middle of a sprite, which then repeats down the screen.
+aga-state:
+  level: warning
+  meaning: A hand-written list for AGA relies on FMODE, BPLCON3 or BPLCON4 as the last program left them.
