@@ -1,6 +1,7 @@
 // The entry point: hands each drawing statement to the part that lowers it.
 #include "codegen/blitter/blitter.h"
 
+#include "codegen/blitter/calls.h"
 #include "codegen/blitter/drawing.h"
 
 static void lower_assignment(Lowering *lowering, const IrAssignment *assignment) {
@@ -15,6 +16,17 @@ static void lower_any(Lowering *lowering, const IrAny *any) {
     plan_bind(lowering->planner, any->result, drawing.found);
 }
 
+static bool lower_call(Lowering *lowering, const IrCall *call) {
+    static void (*const LOWERINGS[BUILTIN_COUNT])(Lowering *, const IrCall *) = {
+        [BUILTIN_LINE] = lower_line,       [BUILTIN_EDGE] = lower_edge, [BUILTIN_FILL] = lower_fill,
+        [BUILTIN_POLYGON] = lower_polygon, [BUILTIN_RAW] = lower_raw,
+    };
+    if (LOWERINGS[call->builtin]) {
+        LOWERINGS[call->builtin](lowering, call);
+    }
+    return LOWERINGS[call->builtin] != NULL;
+}
+
 static bool lower_statement(Lowering *lowering, const IrStatement *statement) {
     switch (statement->kind) {
     case IR_ASSIGNMENT:
@@ -23,6 +35,8 @@ static bool lower_statement(Lowering *lowering, const IrStatement *statement) {
     case IR_ANY:
         lower_any(lowering, statement->any);
         return true;
+    case IR_BUILTIN:
+        return lower_call(lowering, statement->call);
     default:
         return false;
     }

@@ -24,6 +24,17 @@ static bool is_old(const Drawing *drawing, const Node *node, uint32_t plane) {
     return !drawing->found && node->kind == NODE_BIT && node->view == 0 && node->plane == plane;
 }
 
+// The planes of the destination that the bit may lie in. A column of words can lie across all the
+// planes of a bitmap.
+static uint64_t planes_under(const Drawing *drawing, const Node *bit) {
+    const View *view = &drawing->views[bit->view];
+    if (drawing->found || view_is_tiled(view) || (bit->view != 0 && !view->overlap.exists)) {
+        return 0;
+    }
+    return view_is_column(view) == view_is_column(drawing->views) ? UINT64_C(1) << bit->plane
+                                                                  : UINT64_MAX;
+}
+
 static Stream stream_of(Lowering *lowering, const Schedule *schedule, const Step *step,
                         const Node *leaf) {
     const View *view = &schedule->drawing->views[leaf->view];
@@ -34,7 +45,7 @@ static Stream stream_of(Lowering *lowering, const Schedule *schedule, const Step
         return schedule->layouts[leaf->view].stream;
     }
     Stream stream = source_of_plane(lowering, schedule->drawing, leaf->view, leaf->plane);
-    if (step->is_final && leaf->plane == step->plane) {
+    if (step->is_final && (planes_under(schedule->drawing, leaf) >> step->plane & 1)) {
         stream.overlap = view->overlap;
     }
     return stream;
@@ -141,12 +152,7 @@ static void find_planes_read(Scheduler *scheduler) {
     const Drawing *drawing = scheduler->schedule.drawing;
     FOR_EACH (item, scheduler->slices.logic->nodes) {
         const Node *node = *item;
-        const View *view = &drawing->views[node->view];
-        uint64_t planes = 0;
-        if (node->kind == NODE_BIT && !drawing->found && !view_is_tiled(view) &&
-            (node->view == 0 || view->overlap.exists)) {
-            planes = UINT64_C(1) << node->plane;
-        }
+        uint64_t planes = node->kind == NODE_BIT ? planes_under(drawing, node) : 0;
         for (uint32_t i = 0; i < node->input_count; i++) {
             planes |= scheduler->planes_read[node->inputs[i]->index];
         }
