@@ -9,7 +9,7 @@
 
 static const char USER[] = "the blit";
 
-static bool minterm_depends_on(uint16_t bltcon0, AmigaChannel channel) {
+static bool minterm_depends_on(uint32_t bltcon0, AmigaChannel channel) {
     static const uint32_t CLEAR[] = {0x0f, 0x33, 0x55}; // the minterm's bits where it is 0
     return ((bltcon0 ^ bltcon0 >> (4U >> channel)) & CLEAR[channel]) != 0;
 }
@@ -122,7 +122,7 @@ static void require_chip_ram(Amiga *amiga, AmigaChannel channel) {
         hazard_report(amiga, AMIGA_HAZARD_DMA_OUTSIDE_CHIP, blitter->blit.origin,
                       "the blit's channel %c reaches $%06" PRIx32 ", and chip RAM ends at $%06x",
                       "ABCD"[channel], (uint32_t)(span.low < 0 ? span.low : span.high - 2),
-                      amiga->chip_ram_size);
+                      amiga -> chip_ram_size);
     }
 }
 
@@ -216,7 +216,8 @@ static bool area_will_touch(const Blitter *blitter, AmigaChannel channel, uint32
     }
     // Rows that follow one another leave only one to try: the last that starts at or before it.
     const int64_t stride = row_stride(blit, channel);
-    const int64_t distance = ((int64_t)address - blit->pointers[channel]) * (is_descending ? -1 : 1);
+    const int64_t distance =
+        ((int64_t)address - blit->pointers[channel]) * (is_descending ? -1 : 1);
     if (stride > 0) {
         const int64_t row = MINIMUM(distance / stride, blit->rows - 1);
         return row > present && holds(row_span(blit, channel, (uint32_t)row), address);
