@@ -1,5 +1,6 @@
 // The Amiga's back end: copper lists and plans, then 68k source, then the bytes of that source.
 #include "codegen/amiga/module.h"
+#include "codegen/blitter/blitter.h"
 
 bool amiga_verify(Build *build, Text *summary);
 Device *amiga_device_open(Build *build, Arena *arena);
@@ -38,6 +39,7 @@ static void compile_copper(AmigaModule *module) {
 }
 
 static void plan_routines(AmigaModule *module) {
+    blitter_check_outlines(module->build->diagnostics, module->build->program);
     FOR_EACH (routine, module->build->program->routines) {
         amiga_plan_routine(module, *routine);
     }

@@ -107,7 +107,8 @@ static void lower_write(Planner *planner, const IrWrite *write) {
 static void lower_if(Lowerer lowerer, const IrStatement *statement) {
     const PlanValue *condition = plan_expression(lowerer.planner, statement->branch.condition);
     if (plan_is_constant(condition)) {
-        lower_block(lowerer, condition->number ? statement->branch.then : statement->branch.otherwise);
+        lower_block(lowerer,
+                    condition->number ? statement->branch.then : statement->branch.otherwise);
         return;
     }
     const PlanStep *then = lower_apart(lowerer, statement->branch.then);
@@ -137,13 +138,14 @@ static void lower_for(Lowerer lowerer, const IrStatement *statement) {
     const PlanStep *body = lower_apart(lowerer, statement->loop.body);
     plan_begin(planner);
     plan_set(planner, counter, first);
-    body = plan_reduce_strength(planner, counter, body);
+    body = plan_reduce_strength(planner, counter, first, body);
     plan_begin(planner);
     plan_add_all(planner, body);
     plan_advance(planner, counter, 1);
     body = plan_end(planner);
-    add(planner, (PlanStep){PLAN_STEP_REPEAT, .value = plan_binary(planner, PLAN_SUBTRACT, end, first),
-                            .body = body});
+    add(planner,
+        (PlanStep){PLAN_STEP_REPEAT, .value = plan_binary(planner, PLAN_SUBTRACT, end, first),
+                   .body = body});
     plan_if_likely(planner, runs, plan_end(planner), NULL);
 }
 
@@ -169,7 +171,7 @@ static const PlanValue *const *lower_arguments(Lowerer lowerer, const IrInvocati
 static bool is_worth_inlining(Lowerer lowerer, const AmigaRoutine *routine,
                               const PlanValue *const *arguments) {
     bool are_fixed = arguments != NULL;
-    FOR_EACH(argument, arguments) {
+    FOR_EACH (argument, arguments) {
         are_fixed &= plan_is_fixed(*argument);
     }
     uint32_t limit = lowerer.is_in_batch               ? BATCHED_ROUTINE
@@ -243,8 +245,9 @@ static void lower_invocation(Lowerer lowerer, const IrStatement *block,
         bool is_batched = holds_registers(routine->batch) &&
                           (lowerer.is_in_loop || is_in_a_run(block, statement));
         routine->is_start_called |= is_batched;
-        add(planner, (PlanStep){PLAN_STEP_CALL, .target = result, .routine = invocation->routine,
-                                .arguments = arguments, .batch = is_batched ? routine->batch : NULL});
+        add(planner,
+            (PlanStep){PLAN_STEP_CALL, .target = result, .routine = invocation->routine,
+                       .arguments = arguments, .batch = is_batched ? routine->batch : NULL});
     }
     if (wanted) {
         plan_bind(planner, wanted, result);
@@ -287,7 +290,8 @@ static void lower_builtin(Lowerer lowerer, const IrStatement *statement) {
     default:
         if (!copper_lower(planner, lowerer.module->product->lists, statement)) {
             diagnostics_error(planner->diagnostics, statement->position,
-                              "%s() has no back end for an Amiga routine", BUILTINS[call->builtin].name);
+                              "%s() has no back end for an Amiga routine",
+                              BUILTINS[call->builtin].name);
         }
         break;
     }
@@ -325,7 +329,7 @@ static void lower_statement(Lowerer lowerer, const IrStatement *block,
 }
 
 static void lower_block(Lowerer lowerer, const IrStatement *block) {
-    FOR_EACH(statement, block) {
+    FOR_EACH (statement, block) {
         lowerer.planner->position = statement->position;
         if (!blitter_lower(lowerer.planner, statement)) {
             lower_statement(lowerer, block, statement);
@@ -347,8 +351,9 @@ static uint16_t declared_clobbers(AmigaModule *module, const IrRoutine *source) 
     if (source->options && ir_has(source->options, "clobbers") &&
         (!m68k_read_register_list(ir_value(source->options, "clobbers")->string, &registers) ||
          (registers & ~M68K_ALL_REGISTERS))) {
-        diagnostics_error(module->build->diagnostics, ir_argument(source->options, "clobbers")->position,
-                          "expected a list of registers from d0-d7 and a0-a5, such as \"d2-d3/a2\"");
+        diagnostics_error(
+            module->build->diagnostics, ir_argument(source->options, "clobbers")->position,
+            "expected a list of registers from d0-d7 and a0-a5, such as \"d2-d3/a2\"");
     }
     return registers & M68K_ALL_REGISTERS;
 }
@@ -357,7 +362,7 @@ static void plan_parameters(AmigaModule *module, AmigaRoutine *routine) {
     Planner *planner = module->planner;
     const PlanValue **values = NULL;
     uint32_t words = 0, pointers = 0;
-    FOR_EACH(parameter, routine->source->parameters) {
+    FOR_EACH (parameter, routine->source->parameters) {
         const PlanValue *value = NULL;
         if (parameter->buffer) {
             value = plan_variable(planner, parameter->name, PLAN_LONG, plan_full_range(PLAN_LONG));

@@ -21,8 +21,9 @@ static const struct {
 };
 
 static bool is_register(const char *name, size_t length) {
-    return length == 2 && (((name[0] == 'd' || name[0] == 'a') && name[1] >= '0' && name[1] <= '7') ||
-                           !strncmp(name, "sp", 2) || !strncmp(name, "pc", 2));
+    return length == 2 &&
+           (((name[0] == 'd' || name[0] == 'a') && name[1] >= '0' && name[1] <= '7') ||
+            !strncmp(name, "sp", 2) || !strncmp(name, "pc", 2));
 }
 
 static const char *translate_string(Text *text, const char *at) {
@@ -63,7 +64,8 @@ static const char *with_long_addresses(Arena *arena, const char *operands) {
             depth += (at[length] == '(') - (at[length] == ')');
         }
         bool is_label = strcspn(at, "#%(") >= length;
-        text_format(&text, is_label ? "(%.*s).l%s" : "%.*s%s", (int)length, at, at[length] ? "," : "");
+        text_format(&text, is_label ? "(%.*s).l%s" : "%.*s%s", (int)length, at,
+                    at[length] ? "," : "");
         at += length + (at[length] == ',');
     }
     return text_finish(&text, arena);
@@ -91,7 +93,8 @@ static ListingLine translate_statement(const Translator *translator, ListingLine
     Arena *arena = translator->arena;
     const char *mnemonic = line.mnemonic;
     const char *operands = line.operands ? translate(translator, line.operands) : "";
-    const char *second = operands + strcspn(operands, ",") + 1;
+    const char *comma = strchr(operands, ',');
+    const char *second = comma ? comma + 1 : operands;
     line.operands = *operands ? operands : NULL;
     for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
         if (!strcmp(mnemonic, DIRECTIVES[i].motorola)) {
@@ -124,7 +127,7 @@ static ListingLine translate_statement(const Translator *translator, ListingLine
 Bytes listing_print_gas(const Listing *listing) {
     Translator translator = {listing->arena, ""};
     Text text = {0};
-    FOR_EACH(original, listing->lines) {
+    FOR_EACH (original, listing->lines) {
         ListingLine line = *original;
         if (line.label && line.label[0] == '.') {
             line.label = translate(&translator, line.label);

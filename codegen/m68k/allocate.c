@@ -143,7 +143,7 @@ static bool assign(Allocator *allocator, Register number, uint16_t among) {
 // that have no choice of kind.
 static double rank_for_fit(const Allocator *allocator, Register number) {
     double end = 2.0 * (double)arrlen(allocator->code->instructions);
-    bool is_rare = allocator->webs[number].peak < 0.1F;
+    bool is_rare = allocator->webs[number].peak < RARE_WEIGHT;
     bool has_choice = allocator->code->registers[number].allowed == EITHER;
     return (2 * is_rare + has_choice) * end + allocator->lives[number][0].start;
 }
@@ -195,19 +195,34 @@ static Operand slot_operand(const int32_t *slots, Register number, PlanWidth siz
     return (Operand){MODE_SPILL, .number = slots[number] - (int32_t)size};
 }
 
-static void fold_slots(const int32_t *slots, Instruction *instruction) {
+// Whether the instruction can work on a destination in memory, from the source that it has.
+static bool can_change_memory(Code *code, const int32_t *slots, const Instruction *instruction) {
+    Opcode opcode = instruction->opcode;
+    const Operand *source = &instruction->source;
+    bool is_binary = opcode == OP_ADD || opcode == OP_SUB || (opcode >= OP_AND && opcode <= OP_EOR);
+    if (is_binary && source->mode == MODE_REGISTER && !slots[source->base] &&
+        (code->registers[source->base].allowed & DATA)) {
+        code->registers[source->base].allowed &= DATA;
+        return true;
+    }
+    return ((is_binary || opcode == OP_CMP) && source->mode == MODE_IMMEDIATE) ||
+           opcode == OP_MOVE || opcode == OP_INSERT || opcode == OP_TST || opcode == OP_NEG ||
+           opcode == OP_NOT || opcode == OP_CLR || opcode == OP_DBRA;
+}
+
+static void fold_slots(Code *code, const int32_t *slots, Instruction *instruction) {
     Opcode opcode = instruction->opcode;
     Operand *source = &instruction->source, *destination = &instruction->destination;
     bool reads_memory = opcode == OP_MOVE || opcode == OP_INSERT || opcode == OP_ADD ||
                         opcode == OP_SUB || opcode == OP_ADD_EXTENDED || opcode == OP_CMP ||
                         opcode == OP_AND || opcode == OP_OR ||
                         (opcode >= OP_MULS && opcode <= OP_DIVU);
+    if (destination->mode == MODE_REGISTER && slots[destination->base] &&
+        can_change_memory(code, slots, instruction)) {
+        *destination = slot_operand(slots, destination->base, instruction->size);
+    }
     if (reads_memory && source->mode == MODE_REGISTER && slots[source->base]) {
         *source = slot_operand(slots, source->base, instruction->size);
-    }
-    if ((opcode == OP_MOVE || opcode == OP_TST || opcode == OP_DBRA) &&
-        destination->mode == MODE_REGISTER && slots[destination->base]) {
-        *destination = slot_operand(slots, destination->base, instruction->size);
     }
 }
 
@@ -226,7 +241,7 @@ static void spill_around(Code *code, const int32_t *slots, Instruction instructi
     if (is_copy(&instruction) && instruction.source.base == instruction.destination.base) {
         return;
     }
-    fold_slots(slots, &instruction);
+    fold_slots(code, slots, &instruction);
     if (instruction.opcode == OP_DBRA && instruction.destination.mode == MODE_SPILL) {
         arrput(code->instructions,
                like(&instruction, OP_SUBQ, PLAN_WORD, immediate(1), instruction.destination));
@@ -274,6 +289,18 @@ static int32_t find_slot(Allocator *allocator, Span ***occupants, Register numbe
     return (int32_t)(allocator->code->frame_size + PLAN_LONG * (i + 1));
 }
 
+// A region whose edge a spilled value lives across cannot have the frame to itself.
+static void note_shared_frames(Code *code, const Span *life) {
+    FOR_EACH (span, life) {
+        for (uint32_t i = (span->start + 1) / 2; 2 * i < span->end; i++) {
+            const Instruction *instruction = &code->instructions[i];
+            if (instruction->opcode == OP_ENTER || instruction->opcode == OP_LEAVE) {
+                code->regions[code->regions[instruction->region].parent].used |= 1 << SP;
+            }
+        }
+    }
+}
+
 static void spill(Allocator *allocator) {
     Code *code = allocator->code;
     int32_t *slots = ARENA_ARRAY(code->arena, int32_t, arrlenu(code->registers)); // their ends
@@ -286,6 +313,7 @@ static void spill(Allocator *allocator) {
     }
     FOR_EACH (life, occupants) {
         code->frame_size += PLAN_LONG;
+        note_shared_frames(code, *life);
         arrfree(*life);
     }
     arrfree(occupants);

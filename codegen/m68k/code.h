@@ -134,7 +134,7 @@ typedef struct Instruction {
 // path does not pay for the rare one. Region 0 is the whole routine.
 typedef struct Region {
     uint32_t parent;
-    uint16_t used, saved;
+    uint16_t used, saved; // SP among them stands for the frame of spilled values
 } Region;
 
 typedef struct VirtualRegister {
@@ -171,6 +171,9 @@ typedef struct Code {
     const PlanData *leading_table; // before the entry
     uint32_t size;
 } Code;
+
+// Code that runs less often than this for each call of its routine is rare.
+#define RARE_WEIGHT 0.1F
 
 static inline Operand in_register(Register number) {
     return (Operand){MODE_REGISTER, .base = number};

@@ -24,6 +24,9 @@ static void find_saved_registers(Code *code) {
         Mention mentions[MENTION_LIMIT];
         uint16_t *used = &code->regions[instruction->region].used;
         *used |= instruction->opcode == OP_CALL ? instruction->clobbers : 0;
+        if (instruction->source.mode == MODE_SPILL || instruction->destination.mode == MODE_SPILL) {
+            *used |= 1 << SP;
+        }
         for (size_t i = m68k_mentions(instruction, mentions); i-- > 0;) {
             if ((mentions[i].effect & WRITES) && !is_idle_copy(instruction)) {
                 *used |= (uint16_t)(1 << *mentions[i].number);
@@ -34,7 +37,7 @@ static void find_saved_registers(Code *code) {
     for (size_t i = 0; i < arrlenu(code->regions); i++) {
         Region *region = &code->regions[i];
         uint16_t outside = i ? covered[region->parent] : code->routine->clobbers;
-        region->saved = region->used & EITHER & (uint16_t)~outside;
+        region->saved = region->used & (uint16_t)~outside;
         covered[i] = outside | region->saved;
     }
 }
@@ -46,10 +49,10 @@ static void add(Code *code, const Instruction *model, Opcode opcode, Operand sou
                           .position = model->position}));
 }
 
-// The routine's spill slots lie below what region 0 saves, and above what the others save.
+// The frame lies below what its region saves.
 static void add_stack_work(Code *code, const Instruction *model, uint32_t region, bool is_entry) {
-    uint16_t saved = code->regions[region].saved;
-    int32_t frame = region == 0 ? (int32_t)code->frame_size : 0;
+    uint16_t saved = code->regions[region].saved & EITHER;
+    int32_t frame = code->regions[region].saved >> SP ? (int32_t)code->frame_size : 0;
     bool is_single = (saved & (saved - 1)) == 0;
     Operand list = saved && is_single ? in_register((Register)__builtin_ctz(saved))
                                       : (Operand){MODE_LIST, .number = saved};
@@ -69,7 +72,7 @@ static void add_stack_work(Code *code, const Instruction *model, uint32_t region
 static void place_slot(const Code *code, uint32_t region, Operand *operand) {
     if (operand->mode == MODE_SPILL) {
         *operand = indirect(SP, operand->number);
-        for (; region; region = code->regions[region].parent) {
+        for (; !(code->regions[region].saved >> SP); region = code->regions[region].parent) {
             operand->number += PLAN_LONG * __builtin_popcount(code->regions[region].saved);
         }
     }

@@ -3,7 +3,7 @@
 // the first instruction past its readers that does not fall through.
 #include "codegen/m68k/code.h"
 
-enum { LEADING_TABLE_LIMIT = 100 };
+enum { LEADING_TABLE_LIMIT = 100, SHORT_REACH = 120 };
 
 typedef struct Places {
     int32_t *of_instruction; // from the routine's entry
@@ -119,6 +119,13 @@ static void add_once(const PlanData ***tables, const PlanData *table) {
     arrput(*tables, table);
 }
 
+static void insert(Code *code, size_t at, Instruction instruction) {
+    size_t after = arrlenu(code->instructions) - at;
+    arrput(code->instructions, instruction);
+    memmove(code->instructions + at + 1, code->instructions + at, after * sizeof instruction);
+    code->instructions[at] = instruction;
+}
+
 // Smaller tables go nearer, so that they push the others least.
 static void insert_table(Code *code, const PlanData *table) {
     size_t count = arrlenu(code->instructions), at = count;
@@ -133,10 +140,37 @@ static void insert_table(Code *code, const PlanData *table) {
            code->instructions[at].source.data->size <= table->size) {
         at++;
     }
-    arrput(code->instructions, (Instruction){0});
-    memmove(code->instructions + at + 1, code->instructions + at,
-            (count - at) * sizeof(Instruction));
-    code->instructions[at] = (Instruction){OP_TABLE, .source.data = table};
+    insert(code, at, (Instruction){OP_TABLE, .source.data = table});
+}
+
+static bool leads_to_rare_code(const Code *code, size_t from, uint32_t label) {
+    for (size_t i = from; i + 1 < arrlenu(code->instructions); i++) {
+        if (code->instructions[i].opcode == OP_LABEL && code->instructions[i].label == label) {
+            return code->instructions[i + 1].weight < RARE_WEIGHT;
+        }
+    }
+    return false;
+}
+
+// A short branch that is not taken saves 4 cycles, so one to rare code beyond the table at `at`
+// goes by way of a BRA in front of the table.
+static void add_stepping_stones(Code *code, size_t at) {
+    uint32_t distance = 0, target = UINT32_MAX, stone = 0;
+    for (size_t i = at; i-- > 0 && distance < SHORT_REACH;
+         distance += m68k_size(&code->instructions[i])) {
+        Instruction branch = code->instructions[i];
+        if (branch.opcode != OP_BRANCH || branch.condition == IF_ALWAYS ||
+            branch.weight < RARE_WEIGHT || !leads_to_rare_code(code, at + 1, branch.label)) {
+            continue;
+        }
+        if (branch.label != target) {
+            target = branch.label;
+            stone = code->label_count++;
+            insert(code, at, (Instruction){OP_BRANCH, PLAN_BYTE, .label = target});
+            insert(code, at, (Instruction){OP_LABEL, .label = stone});
+        }
+        code->instructions[i].label = stone;
+    }
 }
 
 static void place_tables(Code *code) {
@@ -160,6 +194,12 @@ static void place_tables(Code *code) {
         }
     }
     arrfree(tables);
+    for (size_t i = arrlenu(code->instructions); i-- > 1;) {
+        if (code->instructions[i].opcode == OP_TABLE &&
+            code->instructions[i - 1].opcode != OP_TABLE) {
+            add_stepping_stones(code, i);
+        }
+    }
 }
 
 void m68k_lay_out(Code *code, const PlanData ***far_tables) {

@@ -40,7 +40,7 @@ typedef struct Reducer {
     struct {
         const PlanValue *key;
         Reduced value;
-    } * done;
+    } * done[2]; // for common and for rare code
     // Sums that differ by a constant, as the planes of a bitmap do, start from the first of them.
     struct {
         const PlanValue *key;
@@ -330,14 +330,14 @@ static Reduced reduce(Reducer *reducer, const PlanValue *value) {
     if (!value->operands[0]) {
         return (Reduced){value, 0};
     }
-    Reduced reduced = hmget(reducer->done, value);
+    Reduced reduced = hmget(reducer->done[reducer->is_rare], value);
     if (!reduced.value) {
         reduced = reduce_plainly(reducer, value);
         TableShape shape = plan_is_condition(value)
                                ? (TableShape){0}
                                : best_table(reducer, value, NULL, &reduced.cycles);
         reduced.value = shape.value ? look_up(reducer, shape) : reduced.value;
-        hmput(reducer->done, value, reduced);
+        hmput(reducer->done[reducer->is_rare], value, reduced);
     }
     return reduced;
 }
@@ -438,7 +438,8 @@ static const PlanStep *reduce_block(Reducer *reducer, const PlanStep *block) {
 const PlanStep *m68k_reduce(M68kModule *module, const PlanStep *steps) {
     Reducer reducer = {.module = module, .planner = module->planner};
     const PlanStep *reduced = reduce_block(&reducer, steps);
-    hmfree(reducer.done);
+    hmfree(reducer.done[false]);
+    hmfree(reducer.done[true]);
     hmfree(reducer.origins);
     return reduced;
 }

@@ -126,7 +126,7 @@ static Register doubled(Selector *selector, PlanWidth width, Register a) {
 bool select_is_near_table(const Selector *selector, const PlanValue *address) {
     const PlanData *data = address->data;
     if (address->operation != PLAN_ADDRESS || data->buffer || data->is_writable || data->is_chip ||
-        !data->bytes || selector->code->has_no_near_tables) {
+        !data->bytes || selector->code->has_no_near_tables || selector->weight < RARE_WEIGHT) {
         return false;
     }
     FOR_EACH (far, selector->code->far_tables) {

@@ -15,7 +15,7 @@ const PlanStep *plan_drop_repeated_writes(Planner *planner, const PlanStep *step
 // The fixed register values that can be written once for any number of runs of the steps.
 const PlanBlit *plan_find_batch(Planner *planner, const PlanStep *steps);
 
-// For a loop body after which `counter` grows by 1: turns its multiples into variables that grow by
-// addition. Adds the steps that start them, and returns the new body.
+// For a loop body after which `counter` grows by 1 from `first`: turns its multiples into variables
+// that grow by addition. Adds the steps that start them, and returns the new body.
 const PlanStep *plan_reduce_strength(Planner *planner, const PlanValue *counter,
-                                     const PlanStep *body);
+                                     const PlanValue *first, const PlanStep *body);

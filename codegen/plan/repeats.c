@@ -222,7 +222,7 @@ typedef struct Guess {
 static void guess_from(void *context, const PlanStep *step) {
     Guess *guess = context;
     const PlanBlit *blit = step->blit ? step->blit : step->batch;
-    guess->is_hopeless |= blit && blit->continues;
+    guess->is_hopeless |= (blit && blit->continues) || step->kind == PLAN_STEP_AWAIT_FRAME;
     for (size_t i = 0; blit && i < PLAN_BLTSIZE; i++) {
         if (!guess->held.registers[i]) {
             guess->held.registers[i] = blit->registers[i];

@@ -53,13 +53,18 @@ static bool find_stride(const Strength *strength, const PlanValue *value, int64_
     }
 }
 
-// A promise about a range may not hold on the first pass, where a follower starts.
-static const PlanValue *without_promises(Planner *planner, const PlanValue *value) {
+// A promise about a range may not hold on the first pass, so it is left out.
+static const PlanValue *on_first_pass(const Strength *strength, const PlanValue *value,
+                                      const PlanValue *first) {
+    if (value == strength->counter) {
+        return first;
+    }
     const PlanValue *operands[3] = {0};
     for (size_t i = 0; i < 3 && value->operands[i]; i++) {
-        operands[i] = without_promises(planner, value->operands[i]);
+        operands[i] = on_first_pass(strength, value->operands[i], first);
     }
-    return value->operation == PLAN_NARROW ? operands[0] : plan_rebuild(planner, value, operands);
+    return value->operation == PLAN_NARROW ? operands[0]
+                                           : plan_rebuild(strength->planner, value, operands);
 }
 
 static const PlanValue *follower_for(Strength *strength, const PlanValue *value, int64_t stride) {
@@ -95,12 +100,12 @@ static const PlanValue *replace(void *context, const PlanValue *value) {
 }
 
 const PlanStep *plan_reduce_strength(Planner *planner, const PlanValue *counter,
-                                     const PlanStep *body) {
+                                     const PlanValue *first, const PlanStep *body) {
     Strength strength = {planner, counter, .changes = plan_block_changes(body) | counter->inputs};
     const PlanStep *replaced = plan_map(planner, body, replace, &strength);
     for (size_t i = 0; i < strength.follower_count; i++) {
         const Follower *follower = &strength.followers[i];
-        plan_set(planner, follower->variable, without_promises(planner, follower->value));
+        plan_set(planner, follower->variable, on_first_pass(&strength, follower->value, first));
     }
     plan_begin(planner);
     plan_add_all(planner, replaced);
