@@ -169,10 +169,10 @@ static const Term *funnel_words(Sweep *sweep, const Alignment *alignment, const 
     const Term *near = term_load(TERM_UNITS, buffer, near_index);
     const Term *far = term_load(TERM_UNITS, buffer, TERM(near_index, ADD, 1));
     if (term_is(sweep->is_head, 1)) {
-        far = load_once(sweep, "far", far);
+        far = load_once(sweep, "farther", far);
         near = term_choose(alignment->lacks_near, TERM(far, ROTATE, to_next_lane), near);
     } else if (term_is(sweep->is_tail, 1)) {
-        near = load_once(sweep, "near", near);
+        near = load_once(sweep, "nearer", near);
         far = term_choose(alignment->lacks_far,
                           TERM(near, ROTATE, term_subtract_from(0, to_next_lane)), far);
     }

@@ -111,6 +111,7 @@ IrBuffer *planner_add_buffer(Planner *planner, const char *hint, const IrBuffer 
     buffer->name = hint;
     buffer->storage = IR_STORAGE_ZEROED;
     buffer->is_internal = true;
+    buffer->is_written = true;
     buffer->is_little_endian = true;
     buffer->copies = 1;
     arrput(planner->plan->buffers, buffer);

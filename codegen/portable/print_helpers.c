@@ -32,13 +32,21 @@ static const char *const HELPERS[HELPER_COUNT] = {
         "}\n",
 };
 
-// Copying a structure of units keeps to C's rules of aliasing and alignment, with no memcpy.
+// Copying a structure of units needs no memcpy, and no more alignment than a unit has. GCC and Clang
+// must be told that structures of two sizes can lie over the same units.
+static const char MAY_ALIAS[] =
+    "#ifdef __GNUC__\n"
+    "#define BLITC_MAY_ALIAS __attribute__((__may_alias__))\n"
+    "#else\n"
+    "#define BLITC_MAY_ALIAS\n"
+    "#endif\n\n";
+
 static void print_group(const Printer *printer, Text *text, size_t group) {
     const char *name = printer_group_name(group);
     const char *whole = group == GROUP_PAIR ? "uint32_t" : "blitc_word";
     const int bits = group == GROUP_PAIR ? 16 : 8 << group;
     text_format(text,
-        "typedef struct { uint%d_t units[sizeof(%s) / %d]; } blitc_units%s;\n"
+        "typedef struct BLITC_MAY_ALIAS { uint%d_t units[sizeof(%s) / %d]; } blitc_units%s;\n"
         "typedef union { blitc_units%s parts; %s whole; } blitc_lanes%s;\n\n",
         bits, whole, bits / 8, name, name, whole, name);
     if (printer->loads[group]) {
@@ -71,6 +79,9 @@ void print_helpers(const Printer *printer, Text *text) {
         if (printer->uses[helper] || (helper == HELPER_WORD && moves_words)) {
             text_format(text, "%s\n", HELPERS[helper]);
         }
+    }
+    if (moves_words || printer->loads[GROUP_PAIR] || printer->stores[GROUP_PAIR]) {
+        text_append(text, MAY_ALIAS);
     }
     for (size_t group = 0; group < GROUP_COUNT; group++) {
         if (printer->loads[group] || printer->stores[group]) {

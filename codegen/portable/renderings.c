@@ -66,6 +66,7 @@ const IrBuffer *rendering_get(Planner *planner, Rendering wanted) {
     }
     result->storage = IR_STORAGE_INITIALIZED;
     result->bytes = bytes;
+    result->is_written = false;
     wanted.result = result;
     arrput(planner->renderings, wanted);
     return result;

@@ -1,7 +1,7 @@
 // Turns each routine's statements into orders.
 #include "codegen/xy2000/planner.h"
 
-enum { MODULE_EFFORT = 200 * 1000 * 1000 };
+enum { MODULE_EFFORT = 50 * 1000 * 1000 };
 
 static void plan_block(XyPlanner *planner, const IrStatement *block);
 

@@ -7,7 +7,7 @@ enum {
     CANVAS_LIMIT = 2 * PPU_WIDTH * PPU_HEIGHT,
     CELL_LIMIT = 4 * CANVAS_LIMIT
 };
-enum { CANVAS_EFFORT = 4 * 1000 * 1000 };
+enum { CANVAS_EFFORT = 1000 * 1000 };
 
 // No expression reaches this value.
 #define LATE_COLOR INT64_MIN

@@ -64,8 +64,8 @@ typedef struct Feed {
     ptrdiff_t stride;
     unsigned shift;
     Word near_mask;
-    ptrdiff_t near; // -1 where the head lacks its near short, else 0
-    int lacks_far;  // at the tail
+    ptrdiff_t nearer; // -1 where the head lacks its near short, else 0
+    int lacks_far;    // at the tail
 } Feed;
 
 // Any rule is (d & ((s & keep_flip) ^ keep)) ^ ((s & add_flip) ^ add).
@@ -167,11 +167,11 @@ SPECIALIZED void draw_pairs(const Job *job, int source_shorts) {
 
 SPECIALIZED Feed feed_of(const Job *job, const Place *place) {
     const unsigned shift = (unsigned)(place->phase - job->into.phase) & 15;
-    const ptrdiff_t near = place->phase < job->into.phase ? -1 : 0;
+    const ptrdiff_t nearer = place->phase < job->into.phase ? -1 : 0;
     return (Feed){
         place->start, place->stride,
         shift,        in_every_lane(0xffffU >> shift),
-        near,         shorts_spanned(job, &job->into) + near >= shorts_spanned(job, place)};
+        nearer,       shorts_spanned(job, &job->into) + nearer >= shorts_spanned(job, place)};
 }
 
 // A load that is lacking would give only bits that the edge masks off, so the other one stands in
@@ -180,15 +180,15 @@ SPECIALIZED Word fetch(const Feed *feed, long y, ptrdiff_t at, int lacks_near, i
                        int is_wide) {
     const unsigned to_next_lane = is_little_endian() ? 16 : 0U - 16;
     const unsigned short *row = feed->start + y * feed->stride;
-    at += feed->near;
+    at += feed->nearer;
     if (!is_wide) {
         const uint32_t pair = (uint32_t)row[at + lacks_near] << 16 | row[at + !lacks_far];
         return pair >> (16 - feed->shift);
     }
-    const Word near = lacks_near ? rotate(load(row, 1), to_next_lane) : load(row + at, 1);
-    const Word far =
-        rotate(lacks_far ? rotate(near, 0 - to_next_lane) : load(row + at + 1, 1), 0U - 16);
-    return rotate(((near ^ far) & feed->near_mask) ^ far, feed->shift);
+    const Word nearer = lacks_near ? rotate(load(row, 1), to_next_lane) : load(row + at, 1);
+    const Word farther =
+        rotate(lacks_far ? rotate(nearer, 0 - to_next_lane) : load(row + at + 1, 1), 0U - 16);
+    return rotate(((nearer ^ farther) & feed->near_mask) ^ farther, feed->shift);
 }
 
 // What the words of one row are made from.
@@ -204,7 +204,7 @@ typedef struct Row {
 
 SPECIALIZED Word fetch_part(const Row *row, const Feed *feed, ptrdiff_t at, Part part) {
     const int is_last = part == PART_TAIL || (part == PART_HEAD && row->has_one_word);
-    return fetch(feed, row->y, at, part == PART_HEAD && feed->near, is_last && feed->lacks_far,
+    return fetch(feed, row->y, at, part == PART_HEAD && feed->nearer, is_last && feed->lacks_far,
                  row->shape.is_wide);
 }
 
