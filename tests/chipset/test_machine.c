@@ -221,6 +221,17 @@ static void test_a_missing_wait(void **state) {
     assert_fault(rig, "blitter-busy", CODE, "BLTCON0");
 }
 
+static void test_lazy_blits_outlast_any_delay(void **state) {
+    Rig *rig = rig_for(state, "a500");
+    prepare_copy(rig);
+    amiga_configure(rig->amiga, (AmigaOptions){.lazy_blits = true});
+    call(rig, WORDS(SET(BLTSIZE, 0x41), WAIT_BLIT, SET(BLTSIZE, 0x41), RTS));
+    finish_blit(rig);
+    assert_null(amiga_fault(rig->amiga));
+    call(rig, WORDS(SET(BLTSIZE, 0x41), 0x707f, 0x51c8, 0xfffe, SET(BLTSIZE, 0x41), RTS));
+    assert_fault(rig, "blitter-busy", CODE + 12, "BLTSIZE");
+}
+
 static void test_each_register_of_a_blit_must_be_set(void **state) {
     static const uint16_t PAIRS[] = {
         BLTCON0, 0x09ca, BLTCON1,    0,      BLTAFWM, 1, BLTALWM,    1,    BLTAMOD, 0, BLTDMOD, 0,
@@ -412,6 +423,7 @@ int main(void) {
         TEST(test_stops),
         TEST(test_vertical_blank_interrupts),
         TEST(test_a_missing_wait),
+        TEST(test_lazy_blits_outlast_any_delay),
         TEST(test_each_register_of_a_blit_must_be_set),
         TEST(test_b_data_before_its_shift),
         TEST(test_races),

@@ -373,9 +373,10 @@ static void prepare(Amiga *amiga, uint32_t offset, uint32_t rows, uint32_t words
 }
 
 static void launch(Amiga *amiga) {
+    Blitter *blitter = &amiga->chips.blitter;
+    blitter->is_held = amiga->options.lazy_blits && blitter->blit.origin.actor == AMIGA_BY_CPU;
     blitter_follow_dmacon(amiga);
-    while (amiga->options.instant_blits && !amiga->has_fault &&
-           amiga->chips.blitter.phase != BLITTER_IDLE) {
+    while (amiga->options.instant_blits && !amiga->has_fault && blitter->phase != BLITTER_IDLE) {
         take_cycle(amiga);
     }
 }
@@ -407,7 +408,13 @@ void amiga_start_foreign_blit(Amiga *amiga, uint32_t clocks) {
 
 void blitter_follow_dmacon(Amiga *amiga) {
     Blitter *blitter = &amiga->chips.blitter;
-    blitter->is_running = blitter->phase != BLITTER_IDLE && dma_is_on(amiga, DMACON_BLITTER);
+    blitter->is_running =
+        blitter->phase != BLITTER_IDLE && !blitter->is_held && dma_is_on(amiga, DMACON_BLITTER);
+}
+
+void blitter_release(Amiga *amiga) {
+    amiga->chips.blitter.is_held = false;
+    blitter_follow_dmacon(amiga);
 }
 
 uint16_t blitter_status(const Amiga *amiga) {

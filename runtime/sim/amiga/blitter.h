@@ -22,6 +22,9 @@ uint16_t blitter_status(const Amiga *amiga);
 
 void blitter_follow_dmacon(Amiga *amiga);
 
+// Lets a lazy blit run.
+void blitter_release(Amiga *amiga);
+
 // Runs the slots before `end`, which have no events. It stops early when the blit ends.
 void blitter_run(Amiga *amiga, uint32_t end);
 

@@ -266,6 +266,9 @@ bool amiga_is_defined(const Amiga *amiga, uint32_t offset) {
 
 uint16_t custom_read(Amiga *amiga, uint32_t offset) {
     const ChipRegister *known = amiga->profile->registers->words[offset / 2];
+    if (amiga->chips.blitter.is_held && (offset == DMACONR || offset == INTREQR)) {
+        blitter_release(amiga);
+    }
     if (known && known->is_readable && offset != CLXDAT) {
         return amiga_peek(amiga, offset);
     }

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "runtime/sim/amiga/agnus.h"
+#include "runtime/sim/amiga/blitter.h"
 #include "runtime/sim/amiga/bus.h"
 #include "runtime/sim/amiga/custom.h"
 #include "runtime/sim/amiga/denise.h"
@@ -134,6 +135,9 @@ static void run_cpu(Amiga *amiga, const AmigaUntil *until, uint64_t end) {
         stall_cpu_until(amiga, bus_color_clock(amiga) + 2);
     }
     agnus_advance(amiga, bus_color_clock(amiga));
+    if (stop != CPU_STOP_DEADLINE) {
+        blitter_release(amiga);
+    }
 }
 
 static bool is_at_breakpoint(const Amiga *amiga, const AmigaUntil *until) {

@@ -156,6 +156,9 @@ typedef struct AmigaOptions {
     bool draws;         // needed for pictures, and to find the use of an undefined colour
     bool records_slots; // needed for amiga_slots
     bool instant_blits; // a blit ends as it starts, so each blitter wait passes first time
+    // A blit that the CPU starts stands still until the CPU reads DMACONR or INTREQR, stops or
+    // returns. So a missing wait is a hazard however short the blit, as on a CPU of any speed.
+    bool lazy_blits;
 } AmigaOptions;
 
 void amiga_configure(Amiga *amiga, AmigaOptions options);

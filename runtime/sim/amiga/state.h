@@ -82,8 +82,9 @@ typedef struct LinePen {
 
 typedef struct Blitter {
     BlitterPhase phase;
-    bool is_running; // not idle, and its DMA is on
+    bool is_running; // not idle or held, and its DMA is on
     bool is_foreign;
+    bool is_held;         // by AmigaOptions.lazy_blits
     uint64_t ready_clock; // STARTING and LAST_WRITE do nothing before it
     uint8_t sequence[4];  // the cycles of one word
     uint32_t sequence_length;
