@@ -23,13 +23,14 @@ const char *amiga_describe_routine(const AmigaModule *module, const AmigaRoutine
     if (routine->source->kind == IR_ROUTINE_C2P) {
         text_append(&text, "a0 chunky, a1 planes; ");
     }
-    FOR_EACH(parameter, routine->source->parameters) {
+    FOR_EACH (parameter, routine->source->parameters) {
         const char *gap = parameter == &arrlast(routine->source->parameters) ? ";" : ",";
         if (parameter->buffer) {
             text_format(&text, "a%d %s%s ", pointers++, parameter->name, gap);
         } else {
             text_format(&text, "d%d.w %s in %d..=%d%s ", words++, parameter->name,
-                        (int)parameter->variable->range.low, (int)parameter->variable->range.high, gap);
+                        (int)parameter->variable->range.low, (int)parameter->variable->range.high,
+                        gap);
         }
     }
     text_format(&text, "%smay change %s", routine->source->has_result ? "result in d0.w; " : "",
@@ -58,8 +59,9 @@ static void compile_batch(Compiler *compiler, AmigaRoutine *routine, M68kRoutine
                                                               routine->source->name));
     form.steps = routine->start_steps;
     form.is_batch_start = true;
-    open_routine(listing, form.symbol,
-                 arena_format(listing->arena, "%s, for a blitter that is set up for it", routine->symbol));
+    open_routine(
+        listing, form.symbol,
+        arena_format(listing->arena, "%s, for a blitter that is set up for it", routine->symbol));
     compiler->starts[routine->source->index] = m68k_compile(&compiler->m68k, &form, listing);
 }
 
@@ -94,12 +96,11 @@ void amiga_compile_code(AmigaModule *module) {
                         .clobbers = product->init.clobbers, .needs_no_base = true};
     open_routine(module->routines, init.symbol, "call it once, first; may change d0-d1/a0-a1");
     m68k_compile(&compiler.m68k, &init, module->routines);
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         compile_routine(&compiler, *routine);
     }
     M68kRoutine demo = {product->demo.symbol, .steps = product->demo.steps,
-                        .clobbers = product->demo.clobbers,
-                        .marks = product->marks[0] ? product->marks : NULL};
+                        .clobbers = product->demo.clobbers, .marks = product->marks};
     open_routine(module->demo, demo.symbol, "runs on a machine that is taken over; keeps only a6");
     m68k_compile(&compiler.m68k, &demo, module->demo);
 }

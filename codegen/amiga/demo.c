@@ -8,13 +8,16 @@ static void add(Planner *planner, PlanStepKind kind, uint16_t offset) {
     plan_add(planner, (PlanStep){kind, planner->position, .offset = offset});
 }
 
-static void lower_pass(AmigaModule *module, const IrStatement *statement, const PlanValue *frame) {
+static void lower_pass(AmigaModule *module, const IrStatement *every_frame,
+                       const PlanValue *frame) {
     Planner *planner = module->planner;
-    plan_bind(planner, statement->frames.counter, frame);
     add(planner, PLAN_STEP_MARK, PLAN_MARK_FRAME_BEGUN);
-    amiga_lower_block(module, statement->frames.body);
-    planner->position = statement->position;
-    plan_wait(planner);
+    if (every_frame) {
+        plan_bind(planner, every_frame->frames.counter, frame);
+        amiga_lower_block(module, every_frame->frames.body);
+        planner->position = every_frame->position;
+        plan_wait(planner);
+    }
     add(planner, PLAN_STEP_MARK, PLAN_MARK_FRAME_DONE);
     module->product->marks[PLAN_MARK_FRAME_BEGUN] =
         arena_format(planner->arena, "%sframe_begun", module->prefix);
@@ -36,9 +39,7 @@ static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int
     plan_set(planner, frame, plan_word(planner, 0));
     plan_begin(planner);
     add(planner, PLAN_STEP_AWAIT_FRAME, 0);
-    if (every_frame) {
-        lower_pass(module, every_frame, frame);
-    }
+    lower_pass(module, every_frame, frame);
     plan_advance(planner, frame, 1);
     const PlanStep *pass = plan_end(planner);
     plan_comment(planner, "until the left mouse button%s", limit ? ", or the last frame" : "");

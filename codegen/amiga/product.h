@@ -43,7 +43,7 @@ typedef struct AmigaProduct {
     // that shows nothing. It may change every register but a6 and a7.
     AmigaRoutine demo;
     // Labels in the demo where a pass of `every frame` begins, and where it is complete, blits
-    // included. NULL with no `every frame`.
+    // included. With no `every frame` the passes are empty.
     const char *marks[PLAN_MARK_COUNT];
     AmigaAssembly assembly;
     struct AmigaModule *module; // the back end's own

@@ -45,9 +45,9 @@ const PlanValue *plan_scratch(Planner *planner, uint32_t area, uint32_t size) {
             return plan_address(planner, scratch->data, 0);
         }
     }
-    PlanData *data =
-        plan_new_data(planner, (PlanData){"scratch", "scratch space for blits", .size = size,
-                                          .is_chip = true, .is_writable = true});
+    PlanData *data = plan_new_data(planner, (PlanData){"scratch", "scratch space for blits",
+                                                       .size = size, .is_chip = true,
+                                                       .is_writable = true, .is_scratch = true});
     arrput(planner->state->scratch, ((PlanScratch){area, is_for_copper, data}));
     return plan_address(planner, data, 0);
 }
@@ -68,7 +68,7 @@ const PlanData *plan_buffer_data(Planner *planner, const IrBuffer *buffer) {
     PlanBufferState *state = state_of(planner, buffer);
     if (!state->data) {
         bool is_for_dma = state->blitter_reads || buffer->kind == IR_BUFFER_COPPER ||
- (buffer->kind == IR_BUFFER_BITMAP && buffer->format == IR_FORMAT_PLANAR);
+                          (buffer->kind == IR_BUFFER_BITMAP && buffer->format == IR_FORMAT_PLANAR);
         bool is_chip = asks_for(buffer, "chip") || (is_for_dma && !asks_for(buffer, "fast"));
         state->data =
             plan_new_data(planner, (PlanData){buffer->name, .buffer = buffer, .size = buffer->size,
@@ -180,9 +180,10 @@ static void note_argument(Planner *planner, const IrValue *value) {
 // What a routine with no statements of ours does with its buffers is a guess.
 static void note_invocation(Planner *planner, const IrInvocation *invocation) {
     const IrRoutine *routine = invocation->routine;
-    bool may_blit = routine->kind == IR_ROUTINE_EXTERN ||
-                    (routine->kind == IR_ROUTINE_C2P && !ir_word_is(routine->options, "using", "cpu"));
-    FOR_EACH(argument, invocation->arguments) {
+    bool may_blit =
+        routine->kind == IR_ROUTINE_EXTERN ||
+        (routine->kind == IR_ROUTINE_C2P && !ir_word_is(routine->options, "using", "cpu"));
+    FOR_EACH (argument, invocation->arguments) {
         if (may_blit && argument->kind == IR_VALUE_BUFFER) {
             PlanBufferState *state = state_of(planner, argument->buffer);
             state->blitter_reads = state->blitter_writes = true;

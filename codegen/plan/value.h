@@ -27,6 +27,7 @@ typedef struct PlanData {
     const PlanPointer *pointers; // stb_ds array, by rising offset
     bool is_chip;
     bool is_writable;
+    bool is_scratch; // may hold anything when a routine starts
 } PlanData;
 
 // It may be set any number of times. Whoever makes it promises the range.
