@@ -36,14 +36,14 @@ static void begin_line(Amiga *amiga) {
     agnus->owners[1] = agnus->owners[3] = agnus->owners[5] = AMIGA_OWNER_REFRESH;
     agnus->owners[agnus->line_length - 1] = AMIGA_OWNER_REFRESH;
     bitplanes_begin_line(amiga);
-    sprites_schedule(amiga, 0);
-    copper_schedule(amiga, 0);
+    sprites_begin_line(amiga);
+    sim_copper_schedule(amiga, 0);
 }
 
 void agnus_reset(Amiga *amiga) {
     amiga->chips.agnus.line_length = SHORT_LINE;
     amiga->chips.agnus.is_long_frame = true;
-    copper_begin_frame(amiga);
+    sim_copper_begin_frame(amiga);
     begin_line(amiga);
 }
 
@@ -58,7 +58,7 @@ static void record_slots(Amiga *amiga) {
 static void end_frame(Amiga *amiga) {
     Agnus *agnus = &amiga->chips.agnus;
     agnus->slot--; // what is reported here belongs to the frame's last slot
-    copper_check_frame(amiga);
+    sim_copper_check_frame(amiga);
     bitplanes_check_frame(amiga);
     denise_end_frame(amiga);
     AmigaSlots *finished = amiga->slots[0];
@@ -71,7 +71,7 @@ static void end_frame(Amiga *amiga) {
         agnus->is_long_frame = !agnus->is_long_frame;
     }
     agnus->frame++;
-    copper_begin_frame(amiga);
+    sim_copper_begin_frame(amiga);
     custom_request_interrupt(amiga, INTERRUPT_VERTICAL_BLANK);
 }
 
@@ -107,7 +107,7 @@ static void run_events(Amiga *amiga) {
         sprites_step(amiga);
     }
     if (slot == chips->copper.next_slot) {
-        copper_step(amiga);
+        sim_copper_step(amiga);
     }
     agnus_schedule(amiga);
 }
@@ -120,7 +120,7 @@ static inline void run_until(Amiga *amiga, uint64_t clock) {
         }
         const uint32_t end = (uint32_t)MINIMUM(clock - agnus->line_clock, agnus->next_event);
         if (amiga->chips.blitter.is_running) {
-            blitter_run(amiga, end);
+            sim_blitter_run(amiga, end);
         } else {
             agnus->slot = end;
         }
@@ -143,7 +143,7 @@ void agnus_grant_cpu(Amiga *amiga, uint64_t clock) {
             run_events(amiga);
         }
         if (amiga->chips.blitter.is_running) {
-            if (blitter_contend(amiga, &refusals)) {
+            if (sim_blitter_contend(amiga, &refusals)) {
                 break;
             }
         } else if (agnus->owners[agnus->slot] == AMIGA_OWNER_NONE) {

@@ -62,7 +62,7 @@ static void finish(Amiga *amiga) {
         amiga->observer.blitted(amiga->observer.context, &blitter->blit);
     }
     if (amiga->chips.copper.state == COPPER_WAIT_COMPARE) {
-        copper_schedule(amiga, amiga->chips.agnus.slot + 1);
+        sim_copper_schedule(amiga, amiga->chips.agnus.slot + 1);
     }
 }
 
@@ -167,7 +167,7 @@ static void step_pen(const Amiga *amiga, LinePen *pen, bool is_horizontal, bool 
     }
 }
 
-void blitter_move_pen(const Amiga *amiga, LinePen *pen) {
+void sim_blitter_move_pen(const Amiga *amiga, LinePen *pen) {
     const uint16_t bltcon1 = REGISTER(amiga, BLTCON1);
     const bool is_x_long = bltcon1 & BLTCON1_SUD;
     pen->row_has_dot = true;
@@ -209,7 +209,7 @@ static void draw_pixel(Amiga *amiga) {
     if (pen_writes(amiga)) {
         store(amiga, blitter->pointers[AMIGA_CHANNEL_D], d);
     }
-    blitter_move_pen(amiga, &blitter->pen);
+    sim_blitter_move_pen(amiga, &blitter->pen);
     put_pen_down(amiga);
     if (--blitter->rows_left == 0) {
         end_cycles(amiga);
@@ -265,7 +265,7 @@ static inline AmigaOwner take_cycle(Amiga *amiga) {
     return amiga->chips.blitter.phase == BLITTER_AREA ? area_cycle(amiga) : other_cycle(amiga);
 }
 
-void blitter_run(Amiga *amiga, uint32_t end) {
+void sim_blitter_run(Amiga *amiga, uint32_t end) {
     Agnus *agnus = &amiga->chips.agnus;
     for (uint32_t slot = agnus->slot; slot < end; slot++) {
         if (agnus->owners[slot] == AMIGA_OWNER_NONE) {
@@ -281,7 +281,7 @@ void blitter_run(Amiga *amiga, uint32_t end) {
 
 // Without priority, the blitter gives way to a CPU that has waited through three slots in which it
 // wanted the bus itself. It then slips by a slot, even if its cycle was an idle one.
-bool blitter_contend(Amiga *amiga, uint32_t *refusals) {
+bool sim_blitter_contend(Amiga *amiga, uint32_t *refusals) {
     Agnus *agnus = &amiga->chips.agnus;
     const Blitter *blitter = &amiga->chips.blitter;
     const uint32_t patience = REGISTER(amiga, DMACON) & DMACON_NASTY ? UINT32_MAX : CPU_PATIENCE;
@@ -375,7 +375,7 @@ static void prepare(Amiga *amiga, uint32_t offset, uint32_t rows, uint32_t words
 static void launch(Amiga *amiga) {
     Blitter *blitter = &amiga->chips.blitter;
     blitter->is_held = amiga->options.lazy_blits && blitter->blit.origin.actor == AMIGA_BY_CPU;
-    blitter_follow_dmacon(amiga);
+    sim_blitter_follow_dmacon(amiga);
     while (amiga->options.instant_blits && !amiga->has_fault && blitter->phase != BLITTER_IDLE) {
         take_cycle(amiga);
     }
@@ -383,7 +383,7 @@ static void launch(Amiga *amiga) {
 
 static void start(Amiga *amiga, uint32_t offset, uint32_t rows, uint32_t words) {
     prepare(amiga, offset, rows, words);
-    blitter_check_start(amiga, offset);
+    sim_blitter_check_start(amiga, offset);
     launch(amiga);
 }
 
@@ -406,18 +406,18 @@ void amiga_start_foreign_blit(Amiga *amiga, uint32_t clocks) {
 
 // Registers
 
-void blitter_follow_dmacon(Amiga *amiga) {
+void sim_blitter_follow_dmacon(Amiga *amiga) {
     Blitter *blitter = &amiga->chips.blitter;
     blitter->is_running =
         blitter->phase != BLITTER_IDLE && !blitter->is_held && dma_is_on(amiga, DMACON_BLITTER);
 }
 
-void blitter_release(Amiga *amiga) {
+void sim_blitter_release(Amiga *amiga) {
     amiga->chips.blitter.is_held = false;
-    blitter_follow_dmacon(amiga);
+    sim_blitter_follow_dmacon(amiga);
 }
 
-uint16_t blitter_status(const Amiga *amiga) {
+uint16_t sim_blitter_status(const Amiga *amiga) {
     const Blitter *blitter = &amiga->chips.blitter;
     // Before AGA, busy clears ahead of the last write.
     const bool is_busy = blitter->phase == BLITTER_LAST_WRITE ? amiga->chipset == CHIPSET_AGA
@@ -452,7 +452,7 @@ static uint32_t size_field(uint32_t value, uint32_t mask) {
     return ((value - 1) & mask) + 1;
 }
 
-void blitter_write(Amiga *amiga, uint32_t offset, uint16_t value) {
+void sim_blitter_write(Amiga *amiga, uint32_t offset, uint16_t value) {
     Blitter *blitter = &amiga->chips.blitter;
     if (offset >= BLTCPT && offset < BLTSIZE) {
         pointer_set_half(&blitter->pointers[channel_at((offset - BLTCPT) / 4)], offset, value);
@@ -477,7 +477,7 @@ void blitter_write(Amiga *amiga, uint32_t offset, uint16_t value) {
     }
 }
 
-uint16_t blitter_peek(const Amiga *amiga, uint32_t offset) {
+uint16_t sim_blitter_peek(const Amiga *amiga, uint32_t offset) {
     const Blitter *blitter = &amiga->chips.blitter;
     if (offset >= BLTCPT && offset < BLTSIZE) {
         return (uint16_t)(blitter->pointers[channel_at((offset - BLTCPT) / 4)] >>

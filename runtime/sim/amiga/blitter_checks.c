@@ -156,7 +156,7 @@ static void check_line_reach(Amiga *amiga) {
     LinePen pen = blitter->pen;
     Span path = word_span(pen.address);
     for (uint32_t pixel = 1; pixel < blit->rows; pixel++) {
-        blitter_move_pen(amiga, &pen);
+        sim_blitter_move_pen(amiga, &pen);
         path = joined(path, word_span(pen.address));
     }
     blitter->spans[AMIGA_CHANNEL_C] = path;
@@ -166,13 +166,13 @@ static void check_line_reach(Amiga *amiga) {
     if (admit_write(amiga, first) && !guard_admits_whole(amiga, path)) {
         pen = blitter->pen;
         for (uint32_t pixel = 1; pixel < blit->rows && !amiga->has_fault; pixel++) {
-            blitter_move_pen(amiga, &pen);
+            sim_blitter_move_pen(amiga, &pen);
             admit_write(amiga, word_span(pen.address));
         }
     }
 }
 
-void blitter_check_start(Amiga *amiga, uint32_t offset) {
+void sim_blitter_check_start(Amiga *amiga, uint32_t offset) {
     Blitter *blitter = &amiga->chips.blitter;
     memset(blitter->spans, 0, sizeof blitter->spans);
     require_defined(amiga, BLTCON0, offset, USER);
@@ -197,7 +197,7 @@ static bool line_will_touch(const Amiga *amiga, uint32_t address) {
     bool touches = address == blitter->pointers[AMIGA_CHANNEL_D];
     for (uint32_t pixel = 0; pixel < blitter->rows_left && !touches; pixel++) {
         touches = pen.address == address;
-        blitter_move_pen(amiga, &pen);
+        sim_blitter_move_pen(amiga, &pen);
     }
     return touches;
 }
@@ -239,7 +239,7 @@ static bool will_touch(const Amiga *amiga, AmigaChannel channel, uint32_t addres
                                                 : area_will_touch(blitter, channel, address);
 }
 
-void blitter_check_race(Amiga *amiga, Writer user, uint32_t address, bool is_write) {
+void sim_blitter_check_race(Amiga *amiga, Writer user, uint32_t address, bool is_write) {
     Blitter *blitter = &amiga->chips.blitter;
     if (blitter->has_raced) {
         return;

@@ -4,7 +4,7 @@
 #include "runtime/sim/amiga/state.h"
 
 // `offset` is the size register that started it.
-void blitter_check_start(Amiga *amiga, uint32_t offset);
+void sim_blitter_check_start(Amiga *amiga, uint32_t offset);
 
 // For a word that the CPU or the copper uses while a blit is not idle.
-void blitter_check_race(Amiga *amiga, Writer user, uint32_t address, bool is_write);
+void sim_blitter_check_race(Amiga *amiga, Writer user, uint32_t address, bool is_write);

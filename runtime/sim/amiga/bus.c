@@ -82,7 +82,7 @@ static inline void take_slots_for(Amiga *amiga, uint32_t address, uint32_t size)
 static void check_races(Amiga *amiga, uint32_t address, uint32_t size, bool is_write) {
     if (amiga->chips.blitter.phase != BLITTER_IDLE) {
         for (uint32_t word = address & ~1U; word < address + size; word += 2) {
-            blitter_check_race(amiga, cpu_writer(amiga), word, is_write);
+            sim_blitter_check_race(amiga, cpu_writer(amiga), word, is_write);
         }
     }
 }

@@ -51,7 +51,7 @@ static uint32_t waking_slot(const Amiga *amiga, uint32_t slot) {
     return slot;
 }
 
-void copper_schedule(Amiga *amiga, uint32_t slot) {
+void sim_copper_schedule(Amiga *amiga, uint32_t slot) {
     Copper *copper = &amiga->chips.copper;
     if (copper->state == COPPER_HALTED || !dma_is_on(amiga, DMACON_COPPER)) {
         copper->next_slot = NO_SLOT;
@@ -62,14 +62,14 @@ void copper_schedule(Amiga *amiga, uint32_t slot) {
     agnus_schedule(amiga);
 }
 
-void copper_begin_frame(Amiga *amiga) {
+void sim_copper_begin_frame(Amiga *amiga) {
     Copper *copper = &amiga->chips.copper;
     copper->state = COPPER_RESTART;
     copper->location = COP1LC;
     copper->began_with_frame = false;
 }
 
-void copper_strobe(Amiga *amiga, uint32_t offset, AmigaActor actor) {
+void sim_copper_strobe(Amiga *amiga, uint32_t offset, AmigaActor actor) {
     Copper *copper = &amiga->chips.copper;
     copper->location = offset == COPJMP1 ? COP1LC : COP2LC;
     if (actor == AMIGA_BY_COPPER) {
@@ -103,8 +103,8 @@ static uint16_t fetch(Amiga *amiga) {
         copper->pc &= amiga->chip_ram_size - 1;
     }
     if (amiga->chips.blitter.phase != BLITTER_IDLE) {
-        blitter_check_race(amiga, (Writer){AMIGA_BY_COPPER, copper->step.address}, copper->pc,
-                           false);
+        sim_blitter_check_race(amiga, (Writer){AMIGA_BY_COPPER, copper->step.address}, copper->pc,
+                               false);
     }
     copper->pc += 2;
     return chip_word(amiga, copper->pc - 2);
@@ -207,7 +207,7 @@ static void take_step(Amiga *amiga) {
     }
 }
 
-void copper_step(Amiga *amiga) {
+void sim_copper_step(Amiga *amiga) {
     Agnus *agnus = &amiga->chips.agnus;
     uint8_t *owner = &agnus->owners[agnus->slot];
     if (*owner == AMIGA_OWNER_NONE) {
@@ -218,7 +218,7 @@ void copper_step(Amiga *amiga) {
             take_step(amiga);
         }
     }
-    copper_schedule(amiga, agnus->slot + 1);
+    sim_copper_schedule(amiga, agnus->slot + 1);
 }
 
 // $ffff,$fffe and its like: the last line that can be named, at a slot that no line has.
@@ -227,7 +227,7 @@ static bool is_end_marker(const uint16_t *words) {
     return (words[0] & 1) && !(words[1] & 1) && position > (0xff00 | LAST_POSITION);
 }
 
-void copper_check_frame(Amiga *amiga) {
+void sim_copper_check_frame(Amiga *amiga) {
     const Copper *copper = &amiga->chips.copper;
     const Blitter *blitter = &amiga->chips.blitter;
     const uint16_t *words = copper->step.words;

@@ -3,15 +3,15 @@
 
 #include "runtime/sim/amiga/state.h"
 
-void copper_begin_frame(Amiga *amiga);
+void sim_copper_begin_frame(Amiga *amiga);
 
 // Reports a list that has not come to its end.
-void copper_check_frame(Amiga *amiga);
+void sim_copper_check_frame(Amiga *amiga);
 
 // Finds the first slot of this line, from `slot` on, in which the copper may have work.
-void copper_schedule(Amiga *amiga, uint32_t slot);
+void sim_copper_schedule(Amiga *amiga, uint32_t slot);
 
-void copper_step(Amiga *amiga);
+void sim_copper_step(Amiga *amiga);
 
 // A write to COPJMP1 or COPJMP2.
-void copper_strobe(Amiga *amiga, uint32_t offset, AmigaActor actor);
+void sim_copper_strobe(Amiga *amiga, uint32_t offset, AmigaActor actor);

@@ -101,14 +101,14 @@ static void write_control(Amiga *amiga, Writer writer, uint32_t offset, uint32_t
     switch (offset) {
     case DMACON:
         bitplanes_replan(amiga, planned);
-        blitter_follow_dmacon(amiga);
+        sim_blitter_follow_dmacon(amiga);
         sprites_schedule(amiga, next);
-        copper_schedule(amiga, next);
+        sim_copper_schedule(amiga, next);
         break;
     case COPJMP1:
     case COPJMP2:
-        copper_strobe(amiga, offset, writer.actor);
-        copper_schedule(amiga, next);
+        sim_copper_strobe(amiga, offset, writer.actor);
+        sim_copper_schedule(amiga, next);
         break;
     case INTENA:
     case INTREQ:
@@ -153,7 +153,7 @@ static void dispatch(Amiga *amiga, Writer writer, uint32_t offset, uint16_t valu
     if (offset >= COLOR00 && offset <= COLOR31) {
         denise_set_color(amiga, (offset - COLOR00) / 2, value);
     } else if (offset >= BLTCON0 && offset <= BLTADAT) {
-        blitter_write(amiga, offset, value);
+        sim_blitter_write(amiga, offset, value);
     } else if (offset >= BPL1PT && offset < BPLCON0) {
         bitplanes_set_pointer(amiga, offset, value);
     } else if (offset >= BPL1DAT && offset < SPR0PT) {
@@ -239,7 +239,7 @@ uint16_t amiga_peek(const Amiga *amiga, uint32_t offset) {
     REQUIRE(offset < CHIP_REGISTER_SPACE);
     switch (offset) {
     case DMACONR:
-        return REGISTER(amiga, DMACON) | blitter_status(amiga);
+        return REGISTER(amiga, DMACON) | sim_blitter_status(amiga);
     case VPOSR:
         return (uint16_t)(beam_position(amiga) >> 16);
     case VHPOSR:
@@ -255,7 +255,7 @@ uint16_t amiga_peek(const Amiga *amiga, uint32_t offset) {
     case DENISEID:
         return DENISE_IDENTITIES[amiga->chipset];
     default:
-        return offset >= BLTCON0 && offset <= BLTADAT ? blitter_peek(amiga, offset)
+        return offset >= BLTCON0 && offset <= BLTADAT ? sim_blitter_peek(amiga, offset)
                                                       : REGISTER(amiga, offset);
     }
 }
@@ -267,7 +267,7 @@ bool amiga_is_defined(const Amiga *amiga, uint32_t offset) {
 uint16_t custom_read(Amiga *amiga, uint32_t offset) {
     const ChipRegister *known = amiga->profile->registers->words[offset / 2];
     if (amiga->chips.blitter.is_held && (offset == DMACONR || offset == INTREQR)) {
-        blitter_release(amiga);
+        sim_blitter_release(amiga);
     }
     if (known && known->is_readable && offset != CLXDAT) {
         return amiga_peek(amiga, offset);

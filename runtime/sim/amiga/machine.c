@@ -136,7 +136,7 @@ static void run_cpu(Amiga *amiga, const AmigaUntil *until, uint64_t end) {
     }
     agnus_advance(amiga, bus_color_clock(amiga));
     if (stop != CPU_STOP_DEADLINE) {
-        blitter_release(amiga);
+        sim_blitter_release(amiga);
     }
 }
 

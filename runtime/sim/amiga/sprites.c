@@ -27,15 +27,26 @@ static bool is_control_line(const Amiga *amiga, uint32_t number) {
            line == line_in_control(amiga, number, SPR0CTL, 1);
 }
 
+// The comparators act at the start of a line, and whenever POS or CTL changes.
+static void compare_lines(Amiga *amiga, uint32_t number) {
+    Sprite *sprite = &amiga->chips.sprites.each[number];
+    sprite->is_fetching =
+        (sprite->is_fetching || is_start_line(amiga, number)) && !is_control_line(amiga, number);
+}
+
+void sprites_begin_line(Amiga *amiga) {
+    const bool is_blanking_end = amiga->chips.agnus.line + 1 == first_visible_line(amiga);
+    for (uint32_t number = 0;
+         number < SPRITE_COUNT && (is_blanking_end || dma_is_on(amiga, DMACON_SPRITES)); number++) {
+        compare_lines(amiga, number);
+    }
+    sprites_schedule(amiga, 0);
+}
+
 void sprites_schedule(Amiga *amiga, uint32_t slot) {
     Sprites *sprites = &amiga->chips.sprites;
     const uint32_t line = amiga->chips.agnus.line;
     sprites->next_slot = NO_SLOT;
-    if (line + 1 == first_visible_line(amiga)) {
-        for (uint32_t number = 0; number < SPRITE_COUNT; number++) {
-            sprites->each[number].is_fetching = false;
-        }
-    }
     if (!dma_is_on(amiga, DMACON_SPRITES) || line + 1 < first_visible_line(amiga) ||
         line + 1 >= agnus_frame_lines(amiga)) {
         return;
@@ -43,8 +54,7 @@ void sprites_schedule(Amiga *amiga, uint32_t slot) {
     for (slot = slot < FIRST_SLOT ? FIRST_SLOT : slot | 1;
          slot < FIRST_SLOT + SLOTS_EACH * SPRITE_COUNT; slot += 2) {
         const uint32_t number = (slot - FIRST_SLOT) / SLOTS_EACH;
-        if (sprites->each[number].is_fetching || is_start_line(amiga, number) ||
-            is_control_line(amiga, number)) {
+        if (sprites->each[number].is_fetching || is_control_line(amiga, number)) {
             sprites->next_slot = slot;
             return;
         }
@@ -55,6 +65,9 @@ static void load(Amiga *amiga, uint32_t offset, uint64_t data) {
     Sprites *sprites = &amiga->chips.sprites;
     const uint32_t number = (offset - SPR0POS) / REGISTER_BYTES;
     const uint32_t first = offset - REGISTER_BYTES * number;
+    if (first <= SPR0CTL) {
+        compare_lines(amiga, number);
+    }
     if (first == SPR0CTL) {
         sprites->armed &= ~(1U << number);
     } else if (first == SPR0DATA) {
@@ -95,10 +108,8 @@ static void fetch(Amiga *amiga, uint32_t number, uint32_t offset) {
 void sprites_step(Amiga *amiga) {
     const uint32_t slot = amiga->chips.agnus.slot;
     const uint32_t number = (slot - FIRST_SLOT) / SLOTS_EACH;
-    Sprite *sprite = &amiga->chips.sprites.each[number];
     const bool wants_control = is_control_line(amiga, number);
-    sprite->is_fetching = !wants_control && (sprite->is_fetching || is_start_line(amiga, number));
-    if ((wants_control || sprite->is_fetching) && !is_slot_lost(amiga)) {
+    if (!is_slot_lost(amiga)) {
         fetch(amiga, number,
               (wants_control ? SPR0POS : SPR0DATA) + REGISTER_BYTES * number +
                   (slot - FIRST_SLOT) % SLOTS_EACH);
@@ -113,10 +124,4 @@ void sprites_write(Amiga *amiga, uint32_t offset, uint16_t value) {
     }
     // A wide sprite repeats the word that the 16-bit bus carries.
     load(amiga, offset, value * 0x0001000100010001U);
-    const uint32_t number = (offset - SPR0POS) / REGISTER_BYTES;
-    if (offset % REGISTER_BYTES <= SPR0CTL - SPR0POS) {
-        Sprite *sprite = &amiga->chips.sprites.each[number];
-        sprite->is_fetching = !is_control_line(amiga, number) &&
-                              (sprite->is_fetching || is_start_line(amiga, number));
-    }
 }

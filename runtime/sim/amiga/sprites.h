@@ -3,6 +3,8 @@
 
 #include "runtime/sim/amiga/state.h"
 
+void sprites_begin_line(Amiga *amiga);
+
 // Finds the first slot of this line, from `slot` on, in which a sprite may want a word.
 void sprites_schedule(Amiga *amiga, uint32_t slot);
 

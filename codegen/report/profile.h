@@ -1,0 +1,27 @@
+// `blitc profile`: what a program costs, as figures, as text and as a page. docs/profile.md
+// describes the JSON.
+#pragma once
+
+#include "codegen/backend.h"
+
+#include <jansson.h>
+
+typedef struct Profile {
+    json_t *figures;     // what --json prints
+    json_t *trace;       // the slots, copper instructions and blits of one frame; may be NULL
+    json_t *conversions; // merge diagrams; may be NULL
+    Picture picture;     // may be empty
+    Text text;
+} Profile;
+
+// Measures each routine, and then runs the device for so many frames. False after an error.
+bool profile_amiga(Build *build, Device *device, uint32_t frames, Profile *profile);
+
+// Appends the text form of an Amiga's figures.
+void profile_print_amiga(Text *text, const json_t *figures);
+
+// One HTML file that needs no other.
+Bytes profile_page(Build *build, const Profile *profile, const char *text);
+
+// A JSON string from users' text, which may be in Latin-1.
+json_t *profile_string(Bytes text);
