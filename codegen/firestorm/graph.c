@@ -1,0 +1,353 @@
+// Compiles a graph: what stands outside its jobs, then the jobs, then its flips and its layers.
+// A `blit` routine is a graph of one job.
+#include "codegen/firestorm/compiler.h"
+
+#include "base/array.h"
+
+static void note_write(Compiler *compiler, uint32_t buffer) {
+    const uint32_t *places = storm_places_of(compiler, buffer);
+    FOR_EACH (place, places) {
+        ModuleBuffer *written = &compiler->buffers[*place];
+        if (!written->declared) {
+            continue;
+        }
+        written->written_at = compiler->serial;
+        storm_touch_buffer(compiler, *place);
+        if (compiler->graph.loop_start && written->looked_up_at > compiler->graph.loop_start) {
+            storm_error(compiler,
+                        "the CPU looks up '%s' in this loop, before the blitter has written it",
+                        written->name);
+        }
+    }
+}
+
+// An access through a parameter is an access of all that it may point at.
+static void note_accesses(Compiler *compiler, const Draft *draft) {
+    GraphState *graph = &compiler->graph;
+    const size_t first = arrlenu(graph->accesses);
+    storm_find_accesses(draft, &graph->accesses);
+    for (size_t i = arrlenu(graph->accesses); i-- > first;) {
+        Access *access = &graph->accesses[i];
+        access->job = (uint32_t)arrlen(graph->jobs) - 1;
+        access->position = compiler->position;
+        access->is_allowed = position_allows(*compiler->position, "job-race");
+        Access copy = *access;
+        const uint32_t *places = storm_places_of(compiler, copy.buffer);
+        if (!compiler->buffers[copy.buffer].declared) {
+            arrdelswap(graph->accesses, i);
+        }
+        for (size_t place = 1; place < arrlenu(places); place++) {
+            copy.buffer = places[place];
+            arrput(graph->accesses, copy);
+        }
+    }
+}
+
+void storm_add_primitive(Compiler *compiler, Draft *draft) {
+    storm_encode(compiler, draft);
+    storm_note_clearing(compiler, draft);
+    for (StormSlot slot = 0; slot < STORM_SLOT_COUNT; slot++) {
+        if (!draft_has(draft, slot)) {
+            continue;
+        }
+        storm_watch_buffer(compiler, draft->surfaces[slot].buffer);
+        if (slot == SLOT_DESTINATION || slot == SLOT_RESULT) {
+            note_write(compiler, draft->surfaces[slot].buffer);
+        }
+    }
+    if (compiler->graph.needs_accesses) {
+        note_accesses(compiler, draft);
+    }
+    arrlast(compiler->graph.jobs).prefetches |= draft->operation == STORM_PREFETCH;
+}
+
+static void compile_block(Compiler *compiler, const IrStatement *block);
+
+static void emit_expression(Compiler *compiler, const IrExpression *expression) {
+    storm_emit_term(compiler, storm_term(compiler, expression));
+}
+
+static void emit_let(Compiler *compiler, const IrVariable *variable, const IrExpression *value) {
+    emit_expression(compiler, value);
+    storm_emit(compiler, FSB_STORE, storm_cell_of(compiler, variable), 0);
+}
+
+// In a job it is a fill of one element, so that it keeps its place among the primitives.
+static void compile_store(Compiler *compiler, const IrStore *store) {
+    const DraftSurface column = storm_surface_of(compiler, store->column);
+    const Term index = storm_term(compiler, store->index);
+    if (compiler->graph.is_in_job) {
+        Draft draft = {STORM_FILL, .surfaces[SLOT_DESTINATION] = column};
+        draft.fields[FIELD_CLIP_RIGHT] = draft.fields[FIELD_WIDTH] = draft.fields[FIELD_HEIGHT] =
+            term_constant(1);
+        draft.fields[FIELD_CLIP_BOTTOM] = term_constant(column.fields[SURFACE_HEIGHT]);
+        draft.fields[FIELD_Y] = index;
+        draft.fields[FIELD_COLOR] = storm_term(compiler, store->value);
+        draft.fields[FIELD_OPACITY] = term_constant(255);
+        storm_add_primitive(compiler, &draft);
+        return;
+    }
+    const Term offset =
+        term_binary(compiler->arena, IR_MULTIPLY, index, term_constant(store->column->stride));
+    storm_emit_term(compiler, term_plus(offset, store->column->offset));
+    emit_expression(compiler, store->value);
+    storm_emit(compiler, FSB_WRITE, column.buffer, store->column->depth / 8);
+    const uint32_t *places = storm_places_of(compiler, column.buffer);
+    FOR_EACH (place, places) {
+        storm_touch_buffer(compiler, *place);
+    }
+}
+
+static void compile_nested(Compiler *compiler, const IrStatement *block) {
+    compiler->graph.nesting++;
+    compile_block(compiler, block);
+    compiler->graph.nesting--;
+    storm_flush(compiler);
+}
+
+static void compile_if(Compiler *compiler, const IrStatement *statement) {
+    storm_flush(compiler);
+    emit_expression(compiler, statement->branch.condition);
+    size_t jump = storm_emit(compiler, FSB_JUMP_IF_ZERO, 0, 0);
+    compile_nested(compiler, statement->branch.then);
+    if (arrlen(statement->branch.otherwise) > 0) {
+        const size_t to_otherwise = jump;
+        jump = storm_emit(compiler, FSB_JUMP, 0, 0);
+        storm_land_jump(compiler, to_otherwise);
+        compile_nested(compiler, statement->branch.otherwise);
+    }
+    storm_land_jump(compiler, jump);
+}
+
+static void compile_for(Compiler *compiler, const IrStatement *statement) {
+    const uint32_t counter = storm_cell_of(compiler, statement->loop.counter);
+    const uint32_t end = compiler->cell_count++;
+    const uint32_t outer_start = compiler->graph.loop_start;
+    emit_let(compiler, statement->loop.counter, statement->loop.first);
+    emit_expression(compiler, statement->loop.end);
+    storm_emit(compiler, FSB_STORE, end, 0);
+    storm_flush(compiler);
+    compiler->graph.loop_start = outer_start ? outer_start : compiler->serial;
+    const size_t top = storm_emit(compiler, FSB_LOAD, counter, 0);
+    storm_emit(compiler, FSB_LOAD, end, 0);
+    storm_emit(compiler, FSB_LESS, 0, 0);
+    const size_t to_end = storm_emit(compiler, FSB_JUMP_IF_ZERO, 0, 0);
+    compile_nested(compiler, statement->loop.body);
+    storm_emit(compiler, FSB_LOAD, counter, 0);
+    storm_emit(compiler, FSB_PUSH, 1, 0);
+    storm_emit(compiler, FSB_ADD, 0, 0);
+    storm_emit(compiler, FSB_STORE, counter, 0);
+    storm_emit(compiler, FSB_JUMP, (uint32_t)top, 0);
+    storm_land_jump(compiler, to_end);
+    compiler->graph.loop_start = outer_start;
+}
+
+static void compile_invocation(Compiler *compiler, const IrInvocation *invocation) {
+    const IrRoutine *routine = invocation->routine;
+    if (routine->kind != IR_ROUTINE_BLIT) {
+        storm_error(compiler, "a job cannot call '%s', which is no blit routine", routine->name);
+        return;
+    }
+    for (size_t i = 0; i < arrlenu(routine->parameters); i++) {
+        const IrParameter *parameter = &routine->parameters[i];
+        if (parameter->variable) {
+            emit_let(compiler, parameter->variable, invocation->arguments[i].expression);
+        } else {
+            compiler->buffers[parameter->buffer->index].actual =
+                storm_actual(compiler, invocation->arguments[i].buffer);
+        }
+    }
+    // A list's header is patched once, and the same variables now hold other values.
+    storm_flush(compiler);
+    compile_block(compiler, routine->body);
+    FOR_EACH (parameter, routine->parameters) {
+        if (parameter->buffer) {
+            compiler->buffers[parameter->buffer->index].actual = NULL;
+        }
+    }
+    if (invocation->result) {
+        emit_let(compiler, invocation->result, ir_integer(arrlast(routine->body).call, "value"));
+    }
+}
+
+static void emit_flips(Compiler *compiler, const IrCall *call) {
+    storm_flush(compiler);
+    FOR_EACH (item, ir_value(call, "buffers")->items) {
+        storm_emit(compiler, FSB_FLIP, storm_actual(compiler, item->buffer)->index, 0);
+    }
+}
+
+static void compile_call(Compiler *compiler, const IrStatement *statement) {
+    const IrCall *call = statement->call;
+    GraphState *graph = &compiler->graph;
+    if (call->builtin == BUILTIN_RESULT) {
+        return; // an expansion takes the value; no caller of a graph can
+    }
+    if (call->builtin == BUILTIN_FLIP && graph->routine->kind == IR_ROUTINE_BLIT) {
+        emit_flips(compiler, call);
+    } else if (call->builtin != BUILTIN_FLIP && call->builtin != BUILTIN_STORM_LAYER) {
+        storm_lower_call(compiler, call);
+    } else if (graph->is_in_job || graph->nesting > 0) {
+        storm_error(compiler,
+                    "%s() belongs to the whole graph, outside its jobs and its run-time if and for",
+                    BUILTINS[call->builtin].name);
+    } else if (call->builtin == BUILTIN_STORM_LAYER) {
+        arrput(graph->layers, statement);
+    }
+}
+
+static void compile_statement(Compiler *compiler, const IrStatement *statement) {
+    if (statement->kind == IR_LET) {
+        emit_let(compiler, statement->let.variable, statement->let.value);
+    } else if (statement->kind == IR_STORE) {
+        compile_store(compiler, &statement->store);
+    } else if (statement->kind == IR_IF) {
+        compile_if(compiler, statement);
+    } else if (statement->kind == IR_FOR) {
+        compile_for(compiler, statement);
+    } else if (statement->kind == IR_BUILTIN) {
+        compile_call(compiler, statement);
+    } else if (statement->kind == IR_ANY) {
+        storm_error(compiler, "any() needs an answer from the blitter, and FireStorm's gives none");
+    } else if (!compiler->graph.is_in_job) {
+        storm_error(compiler, "a graph draws only inside its jobs");
+    } else if (statement->kind == IR_INVOCATION) {
+        compile_invocation(compiler, statement->invocation);
+    } else {
+        storm_lower_assignment(compiler, statement->assignment);
+    }
+}
+
+static void compile_block(Compiler *compiler, const IrStatement *block) {
+    const Position *outer = compiler->position;
+    for (size_t i = 0; i < arrlenu(block) && !compiler->is_past_limit; i++) {
+        compiler->position = &block[i].position;
+        compiler->serial++;
+        if (++compiler->draft_count > STORM_DRAFT_LIMIT) {
+            storm_error(compiler, "the program expands to more than %d primitives",
+                        STORM_DRAFT_LIMIT);
+            compiler->is_past_limit = true;
+        } else {
+            compile_statement(compiler, &block[i]);
+        }
+    }
+    compiler->position = outer;
+}
+
+static void compile_job(Compiler *compiler, OrderedJob job, const IrStatement *body,
+                        bool is_cached) {
+    GraphState *graph = &compiler->graph;
+    const size_t first_access = arrlenu(graph->accesses);
+    const uint32_t flags =
+        (job.is_fence ? BLT_SEQUENTIAL : 0) | (job.raises_interrupt ? BLT_INTERRUPT : 0);
+    storm_encode_job(compiler, (uint32_t)arrlen(graph->jobs), flags, job.after);
+    arrput(graph->jobs, job);
+    graph->is_in_job = true;
+    graph->job_start = compiler->submit_at = ++compiler->serial;
+    graph->job_cells = compiler->cell_count;
+    graph->last_destination = NULL;
+    const size_t beginning = is_cached ? storm_begin_cached(compiler) : 0;
+    compile_block(compiler, body);
+    if (is_cached) {
+        storm_end_cached(compiler, beginning, first_access);
+    }
+    storm_encode(compiler, &(Draft){.operation = STORM_END});
+    graph->is_in_job = false;
+    arrfree(graph->scratch);
+    arrfree(graph->cleared);
+}
+
+static void compile_jobs(Compiler *compiler, const IrRoutine *routine) {
+    const uint32_t *order = storm_order_jobs(compiler, routine);
+    uint32_t *places = ARENA_ARRAY(compiler->arena, uint32_t, arrlenu(order));
+    uint32_t picture_job = 0;
+    FOR_EACH (index, order) {
+        const IrJob *job = &routine->jobs[*index];
+        uint32_t *after = NULL;
+        FOR_EACH (earlier, job->after) {
+            arrput(after, places[*earlier]);
+        }
+        places[*index] = (uint32_t)(index - order);
+        compiler->position = &job->position;
+        compile_job(compiler,
+                    (OrderedJob){job->name, job->position, ARENA_FREEZE(compiler->arena, after),
+                                 job->after_positions, .is_fence = ir_number(job->options, "fence"),
+                                 .raises_interrupt = ir_number(job->options, "interrupt")},
+                    job->body, ir_number(job->options, "cached"));
+        if (compiler->graph.last_destination && *index >= picture_job) {
+            compiler->graph.picture = compiler->graph.last_destination;
+            picture_job = *index;
+        }
+    }
+}
+
+static void compile_graph(Compiler *compiler, const IrRoutine *routine) {
+    const size_t errors = diagnostics_error_count(compiler->diagnostics);
+    GraphState *graph = &compiler->graph;
+    graph->needs_accesses = arrlen(routine->jobs) > 1 || compiler->has_cached_jobs;
+    compile_block(compiler, routine->body);
+    compile_jobs(compiler, routine);
+    FOR_EACH (statement, routine->body) {
+        if (statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_FLIP) {
+            emit_flips(compiler, statement->call);
+        }
+    }
+    storm_lower_layers(compiler);
+    const char **names = NULL;
+    FOR_EACH (buffer, compiler->buffers) {
+        arrput(names, buffer->name);
+    }
+    storm_check_order(compiler->diagnostics, graph->jobs, graph->accesses, names,
+                      diagnostics_error_count(compiler->diagnostics) == errors);
+    arrfree(names);
+}
+
+static void add_parameter(Compiler *compiler, const IrParameter *parameter) {
+    const IrVariable *variable = parameter->variable;
+    storm_add_record(compiler, FSB_PARAMETERS,
+                     (uint32_t[]){storm_add_name(compiler, parameter->name),
+                                  variable ? FSB_NONE : parameter->buffer->index,
+                                  variable ? storm_cell_of(compiler, variable) : 0,
+                                  variable ? (uint32_t)variable->range.low : 0,
+                                  variable ? (uint32_t)variable->range.high : 0});
+}
+
+void storm_compile_routine(Compiler *compiler, const IrRoutine *routine) {
+    uint32_t words[FSB_GRAPH_WORDS] = {
+        [FSB_GRAPH_NAME] = storm_add_name(compiler, routine->name),
+        [FSB_GRAPH_IS_BLIT] = routine->kind == IR_ROUTINE_BLIT,
+        [FSB_GRAPH_SCRIPT] = storm_record_count(compiler, FSB_SCRIPT),
+        [FSB_GRAPH_PARAMETERS] = storm_record_count(compiler, FSB_PARAMETERS),
+        [FSB_GRAPH_PARAMETER_COUNT] = (uint32_t)arrlen(routine->parameters),
+        [FSB_GRAPH_JOBS] = storm_record_count(compiler, FSB_JOBS),
+        [FSB_GRAPH_RELOCATIONS] = storm_record_count(compiler, FSB_RELOCATIONS)};
+    GraphState *graph = &compiler->graph;
+    *graph = (GraphState){routine, .start = ++compiler->serial};
+    compiler->position = &routine->position;
+    FOR_EACH (parameter, routine->parameters) {
+        add_parameter(compiler, parameter);
+    }
+    if (routine->kind == IR_ROUTINE_GRAPH) {
+        compile_graph(compiler, routine);
+    } else if (routine->kind == IR_ROUTINE_BLIT) {
+        compile_job(compiler, (OrderedJob){.name = routine->name, .position = routine->position},
+                    routine->body, false);
+    } else {
+        storm_error(compiler, "FireStorm's descriptors cannot call code of your own");
+    }
+    storm_flush(compiler);
+    storm_emit(compiler, FSB_END, 0, 0);
+    FOR_EACH (job, graph->jobs) {
+        compiler->has_allowed_race |= job->has_allowed_race;
+        storm_add_record(compiler, FSB_JOBS,
+                         (uint32_t[]){storm_add_name(compiler, job->name),
+                                      position_line(job->position), job->has_allowed_race});
+    }
+    words[FSB_GRAPH_JOB_COUNT] = (uint32_t)arrlen(graph->jobs);
+    words[FSB_GRAPH_RELOCATION_COUNT] =
+        storm_record_count(compiler, FSB_RELOCATIONS) - words[FSB_GRAPH_RELOCATIONS];
+    storm_add_record(compiler, FSB_GRAPHS, words);
+    arrfree(graph->jobs);
+    arrfree(graph->accesses);
+    arrfree(graph->layers);
+}
