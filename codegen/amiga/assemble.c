@@ -10,7 +10,7 @@ static const AsmModule *assemble(const AmigaModule *module, const Source *source
 }
 
 void amiga_assemble_linked_files(AmigaModule *module) {
-    FOR_EACH(path, module->build->options->linked_paths) {
+    FOR_EACH (path, module->build->options->linked_paths) {
         const Source *source = files_read_source(module->build->files, (Position){0}, *path);
         const AsmModule *assembled = source ? assemble(module, source, false) : NULL;
         arrput(module->linked, assembled);
@@ -57,7 +57,7 @@ bool amiga_reassemble(Build *build, Bytes text) {
 }
 
 static bool is_defined(const AsmModule *module, const char *name) {
-    FOR_EACH(symbol, module->symbols) {
+    FOR_EACH (symbol, module->symbols) {
         if (symbol->is_exported && !strcmp(symbol->name, name)) {
             return true;
         }
@@ -80,13 +80,13 @@ static bool open_stand_in(const AmigaModule *module, const char *symbol, const c
 const AsmModule *amiga_complete_module(AmigaModule *module) {
     const Build *build = module->build;
     Listing *listing = listing_create(build->arena);
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         if ((*routine)->source->kind == IR_ROUTINE_EXTERN &&
             open_stand_in(module, (*routine)->symbol, "code", listing)) {
             listing_add_text(listing, "\tmoveq\t#0,d0\n\trts\n");
         }
     }
-    FOR_EACH(data, module->planner->data) {
+    FOR_EACH (data, module->planner->data) {
         if ((*data)->buffer && (*data)->buffer->storage == IR_STORAGE_EXTERN &&
             open_stand_in(module, amiga_label_of(module, *data), (*data)->is_chip ? "bss_c" : "bss",
                           listing)) {
@@ -98,8 +98,10 @@ const AsmModule *amiga_complete_module(AmigaModule *module) {
     }
     const AsmModule *const modules[] = {
         module->product->assembly.linked,
-        assemble(module, source_from_text(build->arena, "stand-ins.s", listing_print(listing)), true)};
-    return modules[1] ? asm_link(build->arena, build->diagnostics, modules, COUNT_OF(modules)) : NULL;
+        assemble(module, source_from_text(build->arena, "stand-ins.s", listing_print(listing)),
+                 true)};
+    return modules[1] ? asm_link(build->arena, build->diagnostics, modules, COUNT_OF(modules))
+                      : NULL;
 }
 
 static bool check_extern(const AmigaModule *module, const char *symbol, Position position) {
@@ -108,20 +110,20 @@ static bool check_extern(const AmigaModule *module, const char *symbol, Position
     }
     diagnostics_error(module->build->diagnostics, position,
                       "no linked file exports '%s', and this output must be complete", symbol);
-    diagnostics_cure(module->build->diagnostics,
-                     "name the .s file that has `xdef %s` after the .blit file, or write a .o or .s",
-                     symbol);
+    diagnostics_cure(
+        module->build->diagnostics,
+        "name the .s file that has `xdef %s` after the .blit file, or write a .o or .s", symbol);
     return false;
 }
 
 bool amiga_check_externs(const AmigaModule *module) {
     bool are_defined = true;
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         if ((*routine)->source->kind == IR_ROUTINE_EXTERN) {
             are_defined &= check_extern(module, (*routine)->symbol, (*routine)->source->position);
         }
     }
-    FOR_EACH(data, module->planner->data) {
+    FOR_EACH (data, module->planner->data) {
         const IrBuffer *buffer = (*data)->buffer;
         if (buffer && buffer->storage == IR_STORAGE_EXTERN) {
             are_defined &= check_extern(module, amiga_label_of(module, *data), buffer->position);

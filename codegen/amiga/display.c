@@ -60,7 +60,7 @@ static const IrBuffer *buffer_of(const IrValue *value) {
 
 void amiga_lower_flip(AmigaModule *module, const IrValue *buffers) {
     Planner *planner = module->planner;
-    FOR_EACH(value, buffers) {
+    FOR_EACH (value, buffers) {
         const IrBuffer *buffer = buffer_of(value);
         if (buffer->copies < 2 || buffer->storage == IR_STORAGE_PARAMETER) {
             diagnostics_error(planner->diagnostics, planner->position,
@@ -79,8 +79,8 @@ void amiga_lower_flip(AmigaModule *module, const IrValue *buffers) {
 
 static void store_halves(Planner *planner, Patch patch, Halves halves) {
     if (halves & HALF_LOW) {
-        const PlanValue *site =
-            plan_with(planner, PLAN_ADD, patch.site, halves == HALF_BOTH ? COPPER_INSTRUCTION_SIZE : 0);
+        const PlanValue *site = plan_with(planner, PLAN_ADD, patch.site,
+                                          halves == HALF_BOTH ? COPPER_INSTRUCTION_SIZE : 0);
         plan_store(planner, PLAN_WORD, site, patch.address);
     }
     if (halves & HALF_HIGH) {
@@ -91,7 +91,7 @@ static void store_halves(Planner *planner, Patch patch, Halves halves) {
 static const PlanValue *patch_table(Planner *planner, const Patch *patches) {
     PlanPointer *pointers = NULL;
     uint32_t size = 0;
-    FOR_EACH(patch, patches) {
+    FOR_EACH (patch, patches) {
         arrput(pointers, ((PlanPointer){size, patch->site}));
         arrput(pointers, ((PlanPointer){size + PLAN_LONG, patch->address}));
         size += PATCH_SIZE;
@@ -104,7 +104,7 @@ static const PlanValue *patch_table(Planner *planner, const Patch *patches) {
 
 static void apply_patches(Planner *planner, const Patch *patches, Halves halves) {
     if (arrlen(patches) <= LOOPED_PATCHES) {
-        FOR_EACH(patch, patches) {
+        FOR_EACH (patch, patches) {
             store_halves(planner, *patch, halves);
         }
         return;
@@ -114,8 +114,9 @@ static void apply_patches(Planner *planner, const Patch *patches, Halves halves)
     plan_set(planner, entry, first);
     plan_begin(planner);
     Patch patch = {plan_let(planner, "site", plan_load(planner, PLAN_LONG, entry)), NULL};
-    patch.address = plan_let(planner, "address",
-                             plan_load(planner, PLAN_LONG, plan_with(planner, PLAN_ADD, entry, PLAN_LONG)));
+    patch.address =
+        plan_let(planner, "address",
+                 plan_load(planner, PLAN_LONG, plan_with(planner, PLAN_ADD, entry, PLAN_LONG)));
     store_halves(planner, patch, halves);
     plan_advance(planner, entry, PATCH_SIZE);
     const PlanValue *end = plan_with(planner, PLAN_ADD, first, PATCH_SIZE * arrlen(patches));
@@ -148,7 +149,7 @@ void amiga_plan_init(AmigaModule *module) {
     const CopperList *lists = module->product->lists->lists;
     bool needs_copcon = false;
     plan_begin(planner);
-    FOR_EACH(list, lists) {
+    FOR_EACH (list, lists) {
         Patch *patches[HALF_BOTH + 1] = {0};
         planner->position = list->source->position;
         needs_copcon |= list->needs_copcon;

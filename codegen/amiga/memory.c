@@ -20,7 +20,7 @@ static uint64_t size_of(const PlanData *data) {
 static const PlanData *next_largest(const AmigaModule *module, bool in_chip_ram,
                                     const PlanData *after) {
     const PlanData *largest = NULL;
-    FOR_EACH(data, module->planner->data) {
+    FOR_EACH (data, module->planner->data) {
         bool is_later = !after || size_of(*data) < size_of(after) ||
                         (size_of(*data) == size_of(after) && (*data)->index > after->index);
         if (is_counted(module, *data, in_chip_ram) && is_later &&
@@ -45,7 +45,8 @@ static bool check_total(const AmigaModule *module, bool in_chip_ram, uint64_t to
     }
     Text largest = {0};
     const PlanData *first = next_largest(module, in_chip_ram, NULL), *data = first;
-    for (int i = 0; data && i < NAMED_LARGEST; i++, data = next_largest(module, in_chip_ram, data)) {
+    for (int i = 0; data && i < NAMED_LARGEST;
+         i++, data = next_largest(module, in_chip_ram, data)) {
         text_format(&largest, "%s%s (%llu)", i ? ", " : "; the largest parts are ", data->name,
                     (unsigned long long)size_of(data));
     }
@@ -59,7 +60,7 @@ static bool check_total(const AmigaModule *module, bool in_chip_ram, uint64_t to
 
 void amiga_check_memory(AmigaModule *module) {
     uint64_t totals[2] = {0};
-    FOR_EACH(data, module->planner->data) {
+    FOR_EACH (data, module->planner->data) {
         for (int in_chip_ram = 0; in_chip_ram < 2; in_chip_ram++) {
             totals[in_chip_ram] += is_counted(module, *data, in_chip_ram) ? size_of(*data) : 0;
         }
@@ -109,7 +110,8 @@ bool amiga_data_address(const AmigaImage *image, const PlanData *data, uint32_t 
 
 uint32_t amiga_buffer_address(const AmigaImage *image, const IrBuffer *buffer) {
     const AmigaModule *module = image->product->module;
-    return amiga_symbol_address(image, amiga_label_of(module, plan_buffer_data(module->planner, buffer)));
+    return amiga_symbol_address(image,
+                                amiga_label_of(module, plan_buffer_data(module->planner, buffer)));
 }
 
 Position amiga_position_at(const AmigaImage *image, uint32_t address) {

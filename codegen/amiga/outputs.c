@@ -31,7 +31,7 @@ static void list_buffer_constants(const AmigaModule *module, const IrBuffer *buf
 }
 
 static const char *description_of(const AmigaModule *module, const char *symbol) {
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         if (symbol == (*routine)->symbol || symbol == (*routine)->start_symbol) {
             return amiga_describe_routine(module, *routine);
         }
@@ -45,7 +45,7 @@ static Listing *list_include(const AmigaModule *module) {
     listing_remark(listing, "Call %s once, first. Routines need $dff000 in a6.",
                    module->product->init.symbol);
     listing_blank(listing);
-    FOR_EACH(entry, module->exports) {
+    FOR_EACH (entry, module->exports) {
         if (!entry->is_constant) {
             listing_add(listing, "xref", "%s", entry->symbol);
         }
@@ -53,12 +53,12 @@ static Listing *list_include(const AmigaModule *module) {
             listing_comment(listing, "%s", description_of(module, entry->symbol));
         }
     }
-    FOR_EACH(buffer, module->build->program->buffers) {
+    FOR_EACH (buffer, module->build->program->buffers) {
         if ((*buffer)->storage != IR_STORAGE_PARAMETER && !(*buffer)->is_internal) {
             list_buffer_constants(module, *buffer, listing);
         }
     }
-    FOR_EACH(entry, module->exports) {
+    FOR_EACH (entry, module->exports) {
         if (entry->label && !entry->is_constant) {
             listing_blank(listing);
             amiga_list_slot_constants(module, entry->label, listing);
@@ -68,8 +68,8 @@ static Listing *list_include(const AmigaModule *module) {
 }
 
 static bool complain(const Build *build, const char *problem, const char *cure) {
-    diagnostics_error(build->diagnostics, position_of_file(build->arena, build->program->source->path),
-                      "%s", problem);
+    diagnostics_error(build->diagnostics,
+                      position_of_file(build->arena, build->program->source->path), "%s", problem);
     diagnostics_cure(build->diagnostics, "%s", cure);
     return false;
 }
@@ -81,7 +81,7 @@ static bool write_copper(AmigaModule *module, Bytes *bytes) {
     }
     Listing *listing = listing_create(module->build->arena);
     amiga_list_heading(module, listing);
-    FOR_EACH(list, module->product->lists->lists) {
+    FOR_EACH (list, module->product->lists->lists) {
         listing_blank(listing);
         amiga_list_copper(module, list, listing);
     }
@@ -96,7 +96,7 @@ static uint32_t extent_of(const AsmModule *module, const char *name) {
         start++;
     }
     uint32_t end = module->sections[start->section].size;
-    FOR_EACH(symbol, module->symbols) {
+    FOR_EACH (symbol, module->symbols) {
         if (symbol->section == start->section && symbol->value > start->value &&
             (symbol->is_exported || module->sections[start->section].kind != ASM_CODE)) {
             end = MINIMUM(end, symbol->value);
@@ -120,8 +120,9 @@ static json_t *describe_export(const AmigaModule *module, const AmigaExport *ent
         put(object, "stride", label->stride);
         put(object, "count", label->count);
     } else {
-        put(object, "size", buffer ? buffer->size * buffer->copies
-                                   : extent_of(module->product->assembly.own, entry->symbol));
+        put(object, "size",
+            buffer ? buffer->size * buffer->copies
+                   : extent_of(module->product->assembly.own, entry->symbol));
     }
     if (buffer && buffer->kind == IR_BUFFER_BITMAP) {
         put(object, "stride", buffer->stride);
@@ -144,7 +145,7 @@ static bool write_map(AmigaModule *module, Bytes *bytes) {
         return false;
     }
     json_t *symbols = json_object();
-    FOR_EACH(entry, module->exports) {
+    FOR_EACH (entry, module->exports) {
         uint32_t address = 0;
         if (!entry->is_constant && asm_image_symbol(image, entry->symbol, &address)) {
             json_object_set_new(symbols, entry->symbol, describe_export(module, entry, address));
@@ -165,12 +166,14 @@ static const AsmModule *runnable(AmigaModule *module) {
         return module->product->assembly.linked;
     }
     if (arrlen(program->lists) == 0) {
-        complain(module->build, "there is nothing for a program to run",
-                 "add a `demo` block or a copper list, or name a .s file of your own that starts it");
+        complain(
+            module->build, "there is nothing for a program to run",
+            "add a `demo` block or a copper list, or name a .s file of your own that starts it");
         return NULL;
     }
     AmigaAssembly assembly = {0};
-    return amiga_assemble(module, amiga_list_module(module, true), &assembly) ? assembly.linked : NULL;
+    return amiga_assemble(module, amiga_list_module(module, true), &assembly) ? assembly.linked
+                                                                              : NULL;
 }
 
 static bool write_binary(AmigaModule *module, OutputKind kind, Bytes *bytes) {

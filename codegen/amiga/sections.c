@@ -30,17 +30,18 @@ static void open_section(const AmigaModule *module, Listing *listing, const char
 
 void amiga_list_heading(const AmigaModule *module, Listing *listing) {
     const IrProgram *program = module->build->program;
-    listing_remark(listing, "Made by blitc from %s, for the target %s. It is yours to use as you like.",
+    listing_remark(listing,
+                   "Made by blitc from %s, for the target %s. It is yours to use as you like.",
                    path_base_name(program->source->path), path_base_name(program->target->name));
 }
 
 static void list_imports(const AmigaModule *module, Listing *listing) {
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         if ((*routine)->source->kind == IR_ROUTINE_EXTERN) {
             listing_add(listing, "xref", "%s", (*routine)->symbol);
         }
     }
-    FOR_EACH(data, module->planner->data) {
+    FOR_EACH (data, module->planner->data) {
         if ((*data)->buffer && (*data)->buffer->storage == IR_STORAGE_EXTERN) {
             listing_add(listing, "xref", "%s", amiga_label_of(module, *data));
             listing_comment(listing, "%u bytes%s", amiga_data_size(*data),
@@ -50,7 +51,7 @@ static void list_imports(const AmigaModule *module, Listing *listing) {
 }
 
 static void list_exports(const AmigaModule *module, Listing *listing) {
-    FOR_EACH(entry, module->exports) {
+    FOR_EACH (entry, module->exports) {
         listing_add(listing, "xdef", "%s", entry->symbol);
         if (module->build->options->has_underscore_aliases && !entry->is_constant) {
             listing_add(listing, "xdef", "_%s", entry->symbol);
@@ -60,7 +61,7 @@ static void list_exports(const AmigaModule *module, Listing *listing) {
 
 static void list_aliases(const AmigaModule *module, Listing *listing) {
     listing_blank(listing);
-    FOR_EACH(entry, module->exports) {
+    FOR_EACH (entry, module->exports) {
         if (!entry->is_constant) {
             listing_equate(listing, arena_format(listing->arena, "_%s", entry->symbol), "%s",
                            entry->symbol);
@@ -104,7 +105,7 @@ static void list_code(const AmigaModule *module, bool has_demo, Listing *listing
     if (has_demo) {
         listing_append(listing, module->demo);
     }
-    FOR_EACH(routine, module->order) {
+    FOR_EACH (routine, module->order) {
         if ((*routine)->text) {
             listing_blank(listing);
             listing_enter(listing, (*routine)->source->position);
@@ -120,7 +121,8 @@ static void list_instruction(AmigaModule *module, const CopperInstruction *instr
     listing_enter(listing, instruction->position);
     listing_add(listing, "dc.w", "$%04x,$%04x", instruction->words[0], instruction->words[1]);
     if (instruction->address) {
-        listing_comment(listing, "%s (%s sets it)", instruction->comment, module->product->init.symbol);
+        listing_comment(listing, "%s (%s sets it)", instruction->comment,
+                        module->product->init.symbol);
     } else if (instruction->comment) {
         listing_comment(listing, "%s", instruction->comment);
     }
@@ -142,12 +144,12 @@ void amiga_list_copper(AmigaModule *module, const CopperList *list, Listing *lis
         if (copy > 0) {
             listing_remark(listing, "its second copy");
         }
-        FOR_EACH(instruction, list->copies[copy]) {
+        FOR_EACH (instruction, list->copies[copy]) {
             list_instruction(module, instruction, listing);
         }
     }
     listing->position = (Position){0};
-    FOR_EACH(label, list->labels) {
+    FOR_EACH (label, list->labels) {
         listing_equate(listing, amiga_slot_symbol(module->build, label->slot), "%s+%u", symbol,
                        label->offset);
         amiga_list_slot_constants(module, label, listing);
@@ -188,7 +190,7 @@ static void list_data(AmigaModule *module, const PlanData *data, Listing *listin
     if (alignment > 2) {
         listing_add(listing, "cnop", "0,%u", alignment);
     }
-    FOR_EACH(list, module->product->lists->lists) {
+    FOR_EACH (list, module->product->lists->lists) {
         if (buffer && list->source->buffer == buffer) {
             amiga_list_copper(module, list, listing);
             return;

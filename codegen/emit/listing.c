@@ -29,8 +29,9 @@ void listing_label(Listing *listing, const char *label) {
 void listing_equate(Listing *listing, const char *label, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_line(listing, (ListingLine){label, "equ",
-                                    .operands = arena_format_list(listing->arena, format, arguments)});
+    add_line(listing,
+             (ListingLine){label, "equ",
+                           .operands = arena_format_list(listing->arena, format, arguments)});
     va_end(arguments);
 }
 
@@ -107,8 +108,8 @@ void listing_add_bytes(Listing *listing, Bytes bytes) {
         for (size_t i = 0; i < WORDS_ON_A_LINE && at + 1 < bytes.size; i++, at += 2) {
             text_format(&words, i ? ",$%04x" : "$%04x", bytes_read_big(bytes.data + at, 2));
         }
-        add_line(listing,
-                 (ListingLine){.mnemonic = "dc.w", .operands = text_finish(&words, listing->arena)});
+        add_line(listing, (ListingLine){.mnemonic = "dc.w",
+                                        .operands = text_finish(&words, listing->arena)});
     }
     if (at < bytes.size) {
         listing_add(listing, "dc.b", "$%02x", bytes.data[at]);
@@ -136,14 +137,14 @@ void listing_add_text(Listing *listing, const char *text) {
 }
 
 void listing_append(Listing *listing, const Listing *other) {
-    FOR_EACH(line, other->lines) {
+    FOR_EACH (line, other->lines) {
         arrput(listing->lines, *line);
     }
 }
 
 void listing_count_cycles(Listing *listing, const AsmModule *module) {
-    FOR_EACH(section, module->sections) {
-        FOR_EACH(line, section->lines) {
+    FOR_EACH (section, module->sections) {
+        FOR_EACH (line, section->lines) {
             AsmCycles cycles;
             if (line->is_instruction &&
                 asm_cycles((Bytes){section->bytes + line->offset, line->size}, &cycles)) {
@@ -191,7 +192,7 @@ void listing_print_line(Text *text, const ListingLine *line, const char *opening
 
 Bytes listing_print(const Listing *listing) {
     Text text = {0};
-    FOR_EACH(line, listing->lines) {
+    FOR_EACH (line, listing->lines) {
         listing_print_line(&text, line, ";", "");
     }
     return text_finish_bytes(&text, listing->arena);

@@ -47,7 +47,7 @@ typedef struct M68kRoutine {
     uint16_t clobbers; // what it may change
     bool has_result;
     bool is_batch_start;
-    bool needs_no_base; // its plain register writes do without a6
+    bool needs_no_base;       // its plain register writes do without a6
     const char *const *marks; // a label for each PlanMark in the steps
 } M68kRoutine;
 

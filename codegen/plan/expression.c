@@ -161,16 +161,17 @@ const PlanValue *plan_region_address(Planner *planner, const IrRegion *region) {
     const PlanValue *y = plan_expression(planner, region->y);
     const PlanValue *first = plan_buffer(planner, buffer);
     if (surface->kind == IR_SURFACE_COLUMN) {
-        return plan_index(planner, plan_with(planner, PLAN_ADD, first, ir_column_offset(surface)), y,
-                          ir_column_stride(surface));
+        return plan_index(planner, plan_with(planner, PLAN_ADD, first, ir_column_offset(surface)),
+                          y, ir_column_stride(surface));
     }
     int64_t plane = surface->kind == IR_SURFACE_PLANE ? surface->plane : 0;
-    const PlanValue *row = plan_index(
-        planner, plan_with(planner, PLAN_ADD, first, plane * buffer->plane_stride), y, buffer->stride);
+    const PlanValue *row =
+        plan_index(planner, plan_with(planner, PLAN_ADD, first, plane * buffer->plane_stride), y,
+                   buffer->stride);
     int bits = buffer->format == IR_FORMAT_PLANAR ? 1 : IR_FORMATS[buffer->format].bits;
     if (bits >= 16) {
         return plan_index(planner, row, x, bits / 8);
     }
-    return plan_index(planner, row, plan_with(planner, PLAN_SHIFT_RIGHT, x, plan_exponent(16 / bits)),
-                      PLAN_WORD);
+    return plan_index(planner, row,
+                      plan_with(planner, PLAN_SHIFT_RIGHT, x, plan_exponent(16 / bits)), PLAN_WORD);
 }

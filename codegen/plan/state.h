@@ -13,7 +13,7 @@ typedef struct PlanValueKey {
 typedef struct PlanBufferState {
     const PlanData *data, *hidden, *shown;
     const PlanValue *address; // of a parameter
-    bool is_named_for_dma; // as opposed to reached through a parameter
+    bool is_named_for_dma;    // as opposed to reached through a parameter
     bool blitter_reads, blitter_writes;
 } PlanBufferState;
 
