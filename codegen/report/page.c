@@ -1,4 +1,5 @@
 // Puts a profile's data into page.html, whose script does the drawing.
+#include "base/array.h"
 #include "base/embedded.h"
 #include "codegen/front/images/output.h"
 #include "codegen/report/profile.h"

@@ -69,10 +69,8 @@ static void catch_up_for(Amiga *amiga, uint32_t offset) {
         denise_catch_up(amiga, 0);
     } else if (offset == BPLCON4) {
         denise_catch_up(amiga, 1);
-    } else if (offset == BPLCON1) {
+    } else if (offset == BPLCON1 || offset >= SPR0POS) {
         denise_catch_up(amiga, 3);
-    } else if (offset >= SPR0POS) {
-        denise_catch_up(amiga, 2);
     }
     if (offset == BPL1MOD || offset == BPL2MOD) {
         bitplanes_before_modulo(amiga);
