@@ -50,6 +50,9 @@ void agnus_reset(Amiga *amiga) {
 static void record_slots(Amiga *amiga) {
     const Agnus *agnus = &amiga->chips.agnus;
     AmigaSlots *slots = amiga->slots[0];
+    if (agnus->line == 0) {
+        slots->start = (AmigaBeam){.clock = agnus->line_clock, .frame = agnus->frame};
+    }
     slots->lines = agnus->line + 1;
     slots->lengths[agnus->line] = (uint8_t)agnus->line_length;
     memcpy(slots->owners[agnus->line], agnus->owners, AMIGA_MOST_SLOTS);

@@ -244,6 +244,7 @@ typedef enum AmigaOwner {
 } AmigaOwner;
 
 typedef struct AmigaSlots {
+    AmigaBeam start;
     uint32_t lines;
     uint8_t lengths[AMIGA_MOST_LINES];                  // 227 or 228
     uint8_t owners[AMIGA_MOST_LINES][AMIGA_MOST_SLOTS]; // each an AmigaOwner
