@@ -73,7 +73,8 @@ const PlanData *plan_buffer_data(Planner *planner, const IrBuffer *buffer) {
         state->data =
             plan_new_data(planner, (PlanData){buffer->name, .buffer = buffer, .size = buffer->size,
                                               .bytes = buffer->bytes, .is_chip = is_chip,
-                                              .is_writable = !ir_buffer_is_constant(buffer)});
+                                              .is_writable = buffer->kind == IR_BUFFER_COPPER ||
+                                                             !ir_buffer_is_constant(buffer)});
     }
     return state->data;
 }

@@ -478,7 +478,10 @@ const PlanData *plan_data_of(const PlanValue *address) {
 
 uint64_t plan_input_at(const PlanValue *address) {
     const PlanData *data = plan_data_of(address);
-    return data && !data->buffer && !data->is_chip ? PLAN_INPUT_PRIVATE : PLAN_INPUT_SHARED;
+    if (!data) {
+        return plan_is_constant(address) ? PLAN_INPUT_SHARED : PLAN_INPUT_MEMORY;
+    }
+    return !data->buffer && !data->is_chip ? PLAN_INPUT_PRIVATE : PLAN_INPUT_SHARED;
 }
 
 const PlanValue *plan_load(Planner *planner, PlanWidth width, const PlanValue *address) {

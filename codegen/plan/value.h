@@ -155,7 +155,7 @@ static inline bool plan_is_fixed(const PlanValue *value) {
 // The data that an address points into, or NULL if that is not known.
 const PlanData *plan_data_of(const PlanValue *address);
 
-// The input that a store to the address changes.
+// The inputs that a store to the address changes.
 uint64_t plan_input_at(const PlanValue *address);
 
 // `value` with other operands, folded afresh.
