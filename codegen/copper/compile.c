@@ -73,6 +73,7 @@ static void hand_on_time(Unit *units, const Unit *unit, bool *is_entered) {
         FOR_EACH (target, units) {
             if (target->context.list == jump->list && !is_entered[target - units]) {
                 target->start = jump->timing;
+                target->features->is_entered_by_jump = true;
                 hand_on_time(units, target, is_entered);
             }
         }

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 enum {
+    REG_COPCON = 0x02e,
     REG_BLTCON0 = 0x040,
     REG_BLTCON1 = 0x042,
     REG_BLTALWM = 0x046,

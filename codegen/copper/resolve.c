@@ -11,9 +11,9 @@ typedef struct Resolver {
     bool drops_writes;
     int32_t registers[CHIP_REGISTER_SPACE / 2]; // these two hold UNKNOWN where it is not known
     int32_t colors[COPPER_COLOR_COUNT];
-    uint16_t bplcon3;               // as the source last set it; banks are switched around that
-    bool is_blitter_idle;           // as far as this list knows
-    bool is_blit_running;           // one that this list started
+    uint16_t bplcon3;     // as the source last set it; banks are switched around that
+    bool is_blitter_idle; // as far as this list knows
+
     const IrStatement *list_writer; // of a running blit that writes this list's slots
     bool is_after_raw_skip;
     CopperGroup *group; // that gets the items
@@ -44,10 +44,7 @@ static void emit(Resolver *resolver, CopperItem item) {
         resolver->registers[offset / 2] = is_sure && !item.instruction.address ? words[1] : UNKNOWN;
         if (offset == REG_BLTSIZE || offset == REG_BLTSIZH) {
             resolver->is_blitter_idle = false;
-            resolver->is_blit_running = true;
         }
-    } else if (copper_is_wait(words) && !(words[1] >> 15)) {
-        resolver->is_blit_running = false;
     }
     resolver->is_after_raw_skip = copper_is_skip(words);
     arrput(resolver->group->items, item);
@@ -248,14 +245,6 @@ static size_t resolve_colors(Resolver *resolver, const CopperItem *items, size_t
     return length;
 }
 
-static void check_jump(Resolver *resolver, const CopperItem *item) {
-    if (resolver->is_blit_running) {
-        diagnostics_named(resolver->context->diagnostics, item->instruction.position,
-                          "jump-during-blit", "the copper jumps while its blit may be running");
-        diagnostics_cure(resolver->context->diagnostics, "put wait_blitter() before it");
-    }
-}
-
 static void resolve_write(Resolver *resolver, const CopperItem *item, bool is_last) {
     const uint16_t *words = item->instruction.words;
     const uint32_t offset = words[0] & 0x1fe;
@@ -270,9 +259,7 @@ static void resolve_write(Resolver *resolver, const CopperItem *item, bool is_la
         resolver->registers[offset / 2] == words[1]) {
         return;
     }
-    if (offset == REG_COPJMP1 || offset == REG_COPJMP2) {
-        check_jump(resolver, item);
-    }
+
     // An interrupt's handler may write anything, and a bank switch renames the colours.
     if (offset == REG_INTREQ) {
         forget(resolver, 0, CHIP_REGISTER_SPACE);

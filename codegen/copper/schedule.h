@@ -90,7 +90,8 @@ typedef struct CopperSchedule {
 // A laid-out list.
 typedef struct CopperFeatures {
     const CopperScene *scene;
-    CopperItem *items; // stb_ds array, one for each instruction
+    CopperItem *items;       // stb_ds array, one for each instruction
+    bool is_entered_by_jump; // from another list, which the copper starts in
 } CopperFeatures;
 
 // NULL after errors.

@@ -49,8 +49,10 @@ ModelPlace *model_places(Model *model, const IrSlot *slot, BuiltinId of, size_t 
 
 static const IrSlot *patched_slot(Model *model, const IrCall *call) {
     const IrSlot *slot = call->arguments[0].value.slot;
-    if (call->builtin != BUILTIN_MOVE_SPRITE) {
+    if (slot->is_written && call->builtin == BUILTIN_FADE) {
         model_give_up_on(model, slot->list->buffer);
+    } else if (call->builtin != BUILTIN_MOVE_SPRITE) {
+        model_loosen(model, slot->list->buffer);
     }
     return slot;
 }

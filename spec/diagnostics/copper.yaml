@@ -41,3 +41,9 @@ sprite-stripe:
 aga-state:
   level: warning
   meaning: A hand-written list for AGA relies on FMODE, BPLCON3 or BPLCON4 as the last program left them.
+passed-wait:
+  level: warning
+  meaning: A hand-written list waits for a line that the beam has passed, as one below 255 does with no crossing.
+missing-end:
+  level: hazard
+  meaning: A hand-written list has no end marker. Allow it for a fragment.

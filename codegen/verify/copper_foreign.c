@@ -1,0 +1,299 @@
+#include "codegen/verify/copper_foreign.h"
+
+#include "asm/assembler.h"
+#include "asm/link.h"
+#include "base/array.h"
+#include "base/suggestion.h"
+#include "codegen/verify/copper_watch.h"
+#include "codegen/verify/verify.h"
+
+#include <stdlib.h>
+
+// A pointer left at zero then shows empty planes and blank sprites.
+enum { LOAD_ADDRESS = 0x20000, LOWEST_LOAD_ADDRESS = 0x400, SETTLING_FRAMES = 3 };
+
+typedef struct Foreign {
+    const ForeignList *list;
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const AmigaProfile *profile;
+    Amiga *amiga;
+    const AsmImage *image; // NULL for a binary
+    Position file;
+    uint32_t start;
+    AmigaRange *loaded; // stb_ds array
+    bool leaves_by_jump;
+} Foreign;
+
+static Position position_at(void *context, uint32_t address) {
+    const Foreign *foreign = context;
+    const AsmLine *line = foreign->image ? asm_image_line(foreign->image, address) : NULL;
+    if (line || foreign->image) {
+        return line ? line->position : foreign->file;
+    }
+    return position_of_file(
+        foreign->arena,
+        arena_format(foreign->arena, "%s+$%x", foreign->list->path, address - foreign->start));
+}
+
+static bool is_loaded(const Foreign *foreign, uint32_t address) {
+    bool is_inside = false;
+    FOR_EACH (range, foreign->loaded) {
+        is_inside |= address >= range->address && address - range->address + 4 <= range->size;
+    }
+    return is_inside;
+}
+
+static bool may_run(void *context, uint32_t address, const AmigaCopperStep *after) {
+    Foreign *foreign = context;
+    const AsmLine *line = foreign->image ? asm_image_line(foreign->image, address) : NULL;
+    if (is_loaded(foreign, address) && !(line && line->is_instruction)) {
+        return true;
+    }
+    if (address != after->address + 4) {
+        foreign->leaves_by_jump = true;
+    } else {
+        diagnostics_named(foreign->diagnostics, position_at(foreign, after->address), "missing-end",
+                          "the list has no end, so the copper runs on into %s",
+                          line ? "68k code" : "whatever follows it");
+        diagnostics_cure(foreign->diagnostics, "end it with dc.w $ffff,$fffe");
+    }
+    return false;
+}
+
+static bool load(Foreign *foreign, uint32_t address, Bytes bytes) {
+    if ((uint64_t)address + bytes.size + 4 > foreign->profile->chip_ram_size) {
+        diagnostics_error(foreign->diagnostics, foreign->file,
+                          "%zu bytes at $%x do not fit in the target's %u KB of chip RAM",
+                          bytes.size, address, foreign->profile->chip_ram_size / 1024);
+        return false;
+    }
+    if (bytes.size) {
+        memcpy(amiga_memory(foreign->amiga, address, (uint32_t)bytes.size), bytes.data, bytes.size);
+    }
+    arrput(foreign->loaded, ((AmigaRange){address, (uint32_t)bytes.size}));
+    return true;
+}
+
+static uint32_t load_address(const Foreign *foreign, uint64_t size) {
+    return foreign->list->has_origin                                    ? foreign->list->origin
+           : LOAD_ADDRESS + size + 4 <= foreign->profile->chip_ram_size ? LOAD_ADDRESS
+                                                                        : LOWEST_LOAD_ADDRESS;
+}
+
+static bool load_binary(Foreign *foreign) {
+    Bytes bytes;
+    if (foreign->list->label) {
+        diagnostics_error(foreign->diagnostics, foreign->file,
+                          "this is read as a binary, which has no labels");
+        diagnostics_cure(foreign->diagnostics, "assembly source must end in .s, .asm or .i");
+        return false;
+    }
+    if (!files_read(foreign->list->files, (Position){0}, foreign->list->path, &bytes)) {
+        return false;
+    }
+    foreign->start = load_address(foreign, bytes.size);
+    return load(foreign, foreign->start, bytes);
+}
+
+// What the source imports is patched later, like any pointer that is left at zero.
+static const AsmModule *without_imports(Arena *arena, const AsmModule *module, uint64_t *size) {
+    AsmSection *sections = NULL;
+    FOR_EACH (section, module->sections) {
+        AsmRelocation *kept = NULL;
+        FOR_EACH (relocation, section->relocations) {
+            if (relocation->section != ASM_IMPORTED) {
+                arrput(kept, *relocation);
+            }
+        }
+        arrput(sections, *section);
+        arrlast(sections).relocations = ARENA_FREEZE(arena, kept);
+        *size += section->size + section->alignment;
+    }
+    AsmModule *copy = ARENA_CLONE(arena, module);
+    copy->sections = ARENA_FREEZE(arena, sections);
+    return copy;
+}
+
+static bool find_start(Foreign *foreign) {
+    const char *label = foreign->list->label;
+    if (label && !asm_image_symbol(foreign->image, label, &foreign->start)) {
+        Suggestion suggestion = {.wanted = label};
+        FOR_EACH (symbol, foreign->image->module->symbols) {
+            suggestion_consider(&suggestion, symbol->name);
+        }
+        diagnostics_error(foreign->diagnostics, foreign->file, "there is no label '%s'", label);
+        suggestion_offer(&suggestion, foreign->diagnostics);
+        return false;
+    }
+    FOR_EACH (range, foreign->loaded) {
+        foreign->start = label || foreign->start || !range->size ? foreign->start : range->address;
+    }
+    const AsmLine *line = asm_image_line(foreign->image, foreign->start);
+    if (line && line->is_instruction) {
+        diagnostics_error(foreign->diagnostics, line->position,
+                          "this is 68k code, not a copper list");
+        diagnostics_cure(foreign->diagnostics, "name the list with --label NAME");
+        return false;
+    }
+    return true;
+}
+
+static const AsmDefinition *definitions_of(const Foreign *foreign) {
+    AsmDefinition *definitions = NULL;
+    FOR_EACH (define, foreign->list->defines) {
+        const size_t length = strcspn(*define, "=");
+        const char *value = (*define)[length] ? *define + length + 1 : "1";
+        char *end = NULL;
+        const int64_t number =
+            strtoll(value + (*value == '$'), &end, *value == '$' || strpbrk(value, "xX") ? 16 : 10);
+        if (*end || end == value) {
+            diagnostics_error(foreign->diagnostics, foreign->file,
+                              "-D %s: the value must be an integer", *define);
+        }
+        arrput(definitions,
+               ((AsmDefinition){arena_string(foreign->arena, *define, length), number}));
+    }
+    return ARENA_FREEZE(foreign->arena, definitions);
+}
+
+static bool load_source(Foreign *foreign) {
+    Files *files = foreign->list->files;
+    const Source *source = files_read_source(files, (Position){0}, foreign->list->path);
+    const AsmOptions options = {.cpu = ASM_68060,
+                                .maps_lines = true,
+                                .definitions = definitions_of(foreign),
+                                .has_origin = foreign->list->has_origin,
+                                .origin = foreign->list->origin};
+    const AsmModule *module = source ? asm_assemble(files, source, &options) : NULL;
+    if (!module) {
+        return false;
+    }
+    uint64_t size = 0;
+    module = without_imports(foreign->arena, module, &size);
+    foreign->image =
+        asm_place_flat(foreign->arena, foreign->diagnostics, module, load_address(foreign, size));
+    if (!foreign->image) {
+        return false;
+    }
+    FOR_EACH (segment, foreign->image->segments) {
+        if (!load(foreign, segment->address, segment->bytes)) {
+            return false;
+        }
+    }
+    return find_start(foreign);
+}
+
+// The list's own program is not run, so it is taken to have set COPCON and DMACON to suit the list.
+static void start_list(const Foreign *foreign, bool *needs_copcon) {
+    uint16_t dma =
+        0x8000 | COPPER_DMA_MASTER | COPPER_DMA_PLANES | COPPER_DMA_COPPER | COPPER_DMA_BLITTER;
+    for (uint32_t address = foreign->start; is_loaded(foreign, address); address += 4) {
+        const uint8_t *bytes = amiga_memory(foreign->amiga, address, 4);
+        const uint16_t words[2] = {(uint16_t)bytes_read_big(bytes, 2),
+                                   (uint16_t)bytes_read_big(bytes + 2, 2)};
+        if (copper_is_end(words)) {
+            break;
+        }
+        if (copper_is_move(words)) {
+            *needs_copcon |= words[0] >= REG_BLTCON0 && words[0] < REG_COP1LC;
+            dma |= copper_is_sprite_pointer(words[0]) ? COPPER_DMA_SPRITES : 0;
+        }
+    }
+    for (uint32_t offset = REG_BPL1PT; offset < REG_COLOR00 + 64; offset += 2) {
+        if (copper_is_plane_pointer(offset) || copper_is_sprite_pointer(offset) ||
+            copper_is_color(offset)) {
+            amiga_poke(foreign->amiga, offset, 0);
+        }
+    }
+    for (uint32_t color = 32;
+         foreign->profile->chipset == CHIPSET_AGA && color < COPPER_COLOR_COUNT; color++) {
+        amiga_poke(foreign->amiga, REG_BPLCON3,
+                   (uint16_t)(COPPER_BPLCON3_RESET | color / 32 << 13));
+        amiga_poke(foreign->amiga, REG_COLOR00 + color % 32 * 2, 0);
+    }
+    amiga_poke(foreign->amiga, REG_BPLCON3, COPPER_BPLCON3_RESET);
+    amiga_poke(foreign->amiga, REG_COPCON, *needs_copcon ? 2 : 0);
+    amiga_poke_long(foreign->amiga, REG_COP2LC, 0);
+    amiga_poke_long(foreign->amiga, REG_COP1LC, foreign->start);
+    amiga_poke(foreign->amiga, REG_DMACON, dma);
+}
+
+static void show_frame(const Foreign *foreign) {
+    Arena *arena = arena_create();
+    const Picture picture =
+        amiga_picture(foreign->amiga, arena, amiga_display_window(foreign->amiga));
+    foreign->list->observe(foreign->list->context, &picture);
+    arena_destroy(arena);
+}
+
+// The list may have chained to another that is patched in later.
+static void mend_chain(const Foreign *foreign) {
+    const uint32_t next = (uint32_t)amiga_peek(foreign->amiga, REG_COP1LC) << 16 |
+                          amiga_peek(foreign->amiga, REG_COP1LC + 2);
+    if (!is_loaded(foreign, next)) {
+        amiga_poke_long(foreign->amiga, REG_COP1LC, foreign->start);
+    }
+}
+
+static void summarize(const Foreign *foreign, const CopperWatch *watch, uint32_t frames,
+                      Text *summary) {
+    const ptrdiff_t count = arrlen(watch->steps);
+    verify_summarize(summary, "%td copper instruction%s a frame, for %u frame%s", count,
+                     text_plural(count), frames, text_plural(frames));
+    if (arrlen(watch->blits)) {
+        verify_summarize(summary, "%td blit%s, done on line %d, with COPCON taken as set",
+                         arrlen(watch->blits), text_plural(arrlen(watch->blits)),
+                         arrlast(watch->blits).end.line);
+    }
+    if (foreign->leaves_by_jump) {
+        verify_summarize(summary, "not followed past a jump that is patched later");
+    }
+}
+
+bool copper_check_foreign(const ForeignList *list, Text *summary) {
+    Arena *arena = list->files->arena;
+    Diagnostics *diagnostics = list->files->diagnostics;
+    const size_t errors = diagnostics_error_count(diagnostics);
+    Foreign *foreign = ARENA_NEW(arena, Foreign);
+    *foreign = (Foreign){list, arena, diagnostics, .file = position_of_file(arena, list->path)};
+    ARENA_OWN_ARRAY(arena, foreign->loaded);
+    if (list->target->family != FAMILY_AMIGA) {
+        diagnostics_error(diagnostics, foreign->file, "the target %s has no copper",
+                          list->target->name);
+        return false;
+    }
+    foreign->profile = amiga_profile_read(arena, diagnostics, list->target);
+    foreign->amiga = foreign->profile ? amiga_create(arena, foreign->profile) : NULL;
+    const bool is_source = path_has_ending(list->path, ".s") ||
+                           path_has_ending(list->path, ".asm") || path_has_ending(list->path, ".i");
+    if (!foreign->amiga || !(is_source ? load_source(foreign) : load_binary(foreign))) {
+        return false;
+    }
+    if (foreign->start & 1 || !is_loaded(foreign, foreign->start)) {
+        diagnostics_error(diagnostics, foreign->file,
+                          foreign->start & 1 ? "the list starts at an odd address"
+                                             : "the list is empty");
+        return false;
+    }
+    amiga_reset(foreign->amiga);
+    CopperWatch *watch = copper_watch_create(arena, (CopperWatch){foreign->amiga, foreign->profile,
+                                                                  diagnostics, foreign, position_at,
+                                                                  may_run, .is_foreign = true});
+    bool needs_copcon = false;
+    copper_watch_set_defaults(watch);
+    start_list(foreign, &needs_copcon);
+    const uint32_t frames = list->frames ? list->frames : SETTLING_FRAMES;
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        copper_watch_frame(watch);
+        if (frame < SETTLING_FRAMES) {
+            copper_watch_review(watch);
+        }
+        if (list->observe && (list->frames || frame + 1 == frames)) {
+            show_frame(foreign);
+        }
+        mend_chain(foreign);
+    }
+    summarize(foreign, watch, frames, summary);
+    return diagnostics_error_count(diagnostics) == errors;
+}
