@@ -22,12 +22,12 @@ AmigaWindow amiga_display_window(const Amiga *amiga) {
     const uint32_t right = MINIMUM(field->right, raster.column + raster.columns);
     const uint32_t top = MAXIMUM(field->top, raster.line);
     if (!field->is_drawn || left >= right || top >= field->bottom) {
-        return (AmigaWindow){STANDARD_COLUMN, STANDARD_LINE,
+        return (AmigaWindow){STANDARD_COLUMN,  STANDARD_LINE,
                              STANDARD_COLUMNS, amiga->profile->is_ntsc ? 200 : 256,
-                             AMIGA_LORES, false};
+                             AMIGA_LORES,      false};
     }
-    return (AmigaWindow){left, top, right - left, field->bottom - top, field->resolution,
-                         field->is_interlaced};
+    return (AmigaWindow){
+        left, top, right - left, field->bottom - top, field->resolution, field->is_interlaced};
 }
 
 // The long field has the upper row of each pair.
