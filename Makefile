@@ -32,6 +32,7 @@ EMBEDDED := $(call find,spec runtime codegen,-name '*.yaml' -o -name '*.blit' -o
 	-o -name '*.html' -o -name '*.in' -o -path 'runtime/firestorm/*.[ch]')
 GENERATED := $(GRAMMARS:%=$(BUILD)/generated/%.c) $(BUILD)/generated/embedded.c
 TEST_SOURCES := $(call find,tests,-name 'test_*.c')
+TOOL_SOURCES := $(call find,tests,-name 'tool_*.c')
 SUPPORT_SOURCES := $(call find,tests/support,-name '*.c')
 FUZZ_SOURCES := $(call find,tests/fuzz,-name 'fuzz_*.c')
 
@@ -96,7 +97,7 @@ test:
 	@$(MAKE) -j$(JOBS) test-programs
 	python3 tests/run.py --build $(BUILD) $(ONLY)
 
-test-programs: all $(foreach test,$(TEST_PROGRAMS),$(if $(ONLY),$(if $(findstring $(ONLY),$(test)),$(test)),$(test)))
+test-programs: all $(TOOL_SOURCES:%.c=$(BUILD)/%) $(foreach test,$(TEST_PROGRAMS),$(if $(ONLY),$(if $(findstring $(ONLY),$(test)),$(test)),$(test)))
 
 sanitize:
 	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'

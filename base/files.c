@@ -15,6 +15,7 @@ Files *files_create(Arena *arena, Diagnostics *diagnostics) {
     files->diagnostics = diagnostics;
     ARENA_OWN_ARRAY(arena, files->include_folders);
     ARENA_OWN_ARRAY(arena, files->inputs);
+    ARENA_OWN_ARRAY(arena, files->missing);
     ARENA_OWN_ARRAY(arena, files->outputs);
     return files;
 }
@@ -93,17 +94,25 @@ const Source *files_read_source(Files *files, Position position, const char *pat
     return source && check_is_text(files, source) ? source : NULL;
 }
 
+static bool exists(Files *files, const char *path) {
+    const bool is_there = access(path, F_OK) == 0;
+    if (!is_there) {
+        arrput(files->missing, path);
+    }
+    return is_there;
+}
+
 const char *files_search(Files *files, Position position, const char *name) {
     const Source *source = position_for_user(position).source;
     const char *neighbor = source && name[0] != '/' ? source->path : "";
     const int folder_length = (int)(path_base_name(neighbor) - neighbor);
     const char *path = arena_format(files->arena, "%.*s%s", folder_length, neighbor, name);
-    if (access(path, F_OK) == 0) {
+    if (exists(files, path)) {
         return path;
     }
     FOR_EACH (folder, files->include_folders) {
         path = arena_format(files->arena, "%s/%s", *folder, name);
-        if (name[0] != '/' && access(path, F_OK) == 0) {
+        if (name[0] != '/' && exists(files, path)) {
             return path;
         }
     }

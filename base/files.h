@@ -13,8 +13,9 @@ typedef struct Output {
 typedef struct Files {
     Arena *arena;
     Diagnostics *diagnostics;
-    const char **include_folders; // these three are stb_ds arrays
+    const char **include_folders; // these four are stb_ds arrays
     const char **inputs;          // each file read, once
+    const char **missing;         // each place where a file was looked for in vain
     Output *outputs;
 } Files;
 

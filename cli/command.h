@@ -20,11 +20,14 @@ typedef struct Command {
     bool shortens_branches;
     bool is_json;
     bool is_watching;
+    bool has_frames;
     uint32_t frames; // 0 if not given
     const char **loads;
     const char **calls;
     const char **dumps;
-    Text summary; // the line that main prints on success, unless --quiet
+    DiagnosticsStyle style;
+    Build *current; // the build that command_new_build made
+    Text summary;   // the line that main prints on success, unless --quiet
 } Command;
 
 // Prints the message and a pointer to --help, and returns EXIT_STATUS_USAGE.
@@ -32,6 +35,17 @@ ExitStatus command_usage_error(const char *format, ...) PRINTF_LIKE(1);
 
 // A build of the command's file, not yet started; see codegen/pipeline.h.
 Build *command_new_build(Command *command);
+
+// Compiles a .blit, or loads a .fsb. False after errors.
+bool command_open_program(Build *build);
+
+// Whether the command's file is a copper list written by hand, and not a program.
+bool command_has_foreign_list(const Command *command);
+// Checks that list; `observe` gets its frames, and may be NULL. False after errors.
+bool command_run_foreign_list(Command *command, FrameObserver observe, void *context);
+
+// Does the command's --load, runs MODULE_init, and makes its --call. False after errors.
+bool command_prepare_device(Command *command, Build *build, Device *device);
 
 ExitStatus command_build(Command *command);
 ExitStatus command_check(Command *command);

@@ -11,3 +11,10 @@ bool pipeline_verify(Build *build, Text *summary);
 
 // All of it: compiles, verifies, and stages the outputs.
 bool pipeline_build(Build *build, Text *summary);
+
+typedef struct OutputFacts {
+    const char *name;   // for --emit
+    const char *ending; // NULL if no file ending picks the kind
+} OutputFacts;
+
+extern const OutputFacts OUTPUT_KINDS[OUTPUT_KIND_COUNT];

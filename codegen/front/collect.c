@@ -222,7 +222,7 @@ static bool load_target(Collector *collector) {
         evaluator->functions.target = evaluator->target;
     }
     evaluator->is_little_endian =
-        evaluator->target && evaluator->target->family & collector->options->little_endian_families;
+        evaluator->target && collector->options->is_little_endian(evaluator->target->family);
     return evaluator->target != NULL;
 }
 

@@ -14,7 +14,7 @@
 #define FOR_EACH_NODE(node, first) for (Node *node = (first); node; node = node->next)
 #define NO_VALUE ((IrValue){IR_VALUE_NONE})
 
-enum { PARAMETER_LIMIT = 40 };
+enum { PARAMETER_LIMIT = IR_PARAMETER_LIMIT };
 
 // A fn or a macro, or with no `global` the built-ins of that name.
 typedef struct Callable {

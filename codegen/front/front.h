@@ -7,7 +7,7 @@ typedef struct FrontOptions {
     const char *path;
     const char *target;         // overrides the file's; may be NULL
     const char *const *defines; // NAME=VALUE; stb_ds array
-    Family little_endian_families;
+    bool (*is_little_endian)(Family family);
 } FrontOptions;
 
 // NULL after reporting errors.

@@ -24,8 +24,7 @@ bool pictures_to_bitmap(Arena *arena, Diagnostics *diagnostics, Position positio
     return true;
 }
 
-Bytes pictures_from_bitmap(Arena *arena, const IrBuffer *bitmap, const uint8_t *bytes,
-                           const IrPalette *palette) {
+Bytes pictures_from_bitmap(Arena *arena, const IrBuffer *bitmap, const uint8_t *bytes) {
     const bool is_direct = ir_format_is_direct(bitmap->format);
     const size_t count = (size_t)bitmap->width * bitmap->height;
     uint32_t *colors = is_direct ? ARENA_ARRAY(arena, uint32_t, count) : NULL;
@@ -40,7 +39,7 @@ Bytes pictures_from_bitmap(Arena *arena, const IrBuffer *bitmap, const uint8_t *
             }
         }
     }
-    palette = bitmap->palette ? bitmap->palette : palette;
+    const IrPalette *palette = bitmap->palette;
     return is_direct ? image_write_colors(arena, bitmap->width, bitmap->height, colors)
                      : image_write_indices(arena, bitmap->width, bitmap->height, indices,
                                            bitmap->depth, palette ? palette->colors : NULL);

@@ -8,6 +8,5 @@
 bool pictures_to_bitmap(Arena *arena, Diagnostics *diagnostics, Position position, Image *image,
                         const IrBuffer *bitmap, uint8_t *bytes);
 
-// A PNG of one copy. `palette` is for a bitmap that has none of its own, and may be NULL.
-Bytes pictures_from_bitmap(Arena *arena, const IrBuffer *bitmap, const uint8_t *bytes,
-                           const IrPalette *palette);
+// A PNG of one copy, in the bitmap's own palette if it has one, and else in greys.
+Bytes pictures_from_bitmap(Arena *arena, const IrBuffer *bitmap, const uint8_t *bytes);

@@ -103,11 +103,21 @@ void ir_bitmap_set(const IrBuffer *bitmap, uint8_t *bytes, uint32_t x, uint32_t 
     }
 }
 
+uint32_t ir_buffer_byte_swap(const IrBuffer *buffer) {
+    const uint32_t unit = buffer->kind == IR_BUFFER_TABLE      ? buffer->element_size
+                          : buffer->format == IR_FORMAT_PLANAR ? 2
+                                                               : (buffer->depth + 7) / 8;
+    return buffer->is_little_endian ? unit - 1 : 0;
+}
+
 int64_t ir_surface_initial(const IrSurface *surface, uint32_t x, uint32_t y) {
     const IrBuffer *buffer = surface->buffer;
     if (surface->kind == IR_SURFACE_COLUMN) {
-        const uint8_t *at = buffer->bytes + surface->offset + (size_t)y * surface->stride;
-        const int64_t value = read_unit(buffer, at, surface->depth / 8);
+        const size_t start = surface->offset + (size_t)y * surface->stride;
+        int64_t value = 0;
+        for (size_t at = start; at < start + surface->depth / 8; at++) {
+            value = value << 8 | buffer->bytes[at ^ ir_buffer_byte_swap(buffer)];
+        }
         const bool is_negative = surface->is_signed && value >> (surface->depth - 1);
         return is_negative ? value - ((int64_t)1 << surface->depth) : value;
     }

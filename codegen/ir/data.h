@@ -153,6 +153,10 @@ void ir_bitmap_lay_out(IrBuffer *bitmap);
 uint32_t ir_bitmap_get(const IrBuffer *bitmap, const uint8_t *bytes, uint32_t x, uint32_t y);
 void ir_bitmap_set(const IrBuffer *bitmap, uint8_t *bytes, uint32_t x, uint32_t y, uint32_t value);
 
+// A column's words are those of a big-endian machine on every target, so that words(t) means the
+// same everywhere. Its byte at offset n lies in memory at n ^ ir_buffer_byte_swap(buffer).
+uint32_t ir_buffer_byte_swap(const IrBuffer *buffer);
+
 // An element of an initialised buffer, as it is declared.
 int64_t ir_surface_initial(const IrSurface *surface, uint32_t x, uint32_t y);
 

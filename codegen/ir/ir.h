@@ -112,6 +112,8 @@ struct IrStatement {
     };
 };
 
+enum { IR_PARAMETER_LIMIT = 40 };
+
 // One of `variable` and `buffer` is set.
 typedef struct IrParameter {
     const char *name;

@@ -19,6 +19,8 @@ typedef struct DeviceCall {
     const ActualArgument *arguments;
     uint64_t seed;      // not 0 in verification: make the start as hostile as the convention allows
     bool counts_cycles; // for cycles(...)
+    // In verification, the words that the routine must send to chip registers; stb_ds array.
+    const struct ModelWrite *writes;
     // Results
     int32_t result;
     int64_t cycles;

@@ -50,6 +50,12 @@ uint8_t *model_bytes(Model *model, const IrBuffer *buffer);
 // blit does. The verifier then takes the simulator's word for it, and says so.
 void model_give_up_on(Model *model, const IrBuffer *buffer);
 
+// The same for a copper list, except that the data words of its slots are still compared.
+void model_loosen(Model *model, const IrBuffer *list);
+
+// Numbers that start as zeros and last as long as the model, for built-ins that have state.
+int64_t *model_notes(Model *model, const void *key, size_t count);
+
 // A region with its expressions evaluated. Coordinates are the surface's own.
 typedef struct ModelView {
     const IrSurface *surface;

@@ -1,0 +1,475 @@
+// The model's memory, integers and control flow.
+#include "base/array.h"
+#include "codegen/verify/model_state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// About half a minute of the model's time, and far longer of an Amiga's.
+static const uint64_t WORK_LIMIT = 4000000000;
+
+static bool (*const BUILTIN_MODELS[BUILTIN_COUNT])(Model *model, const IrCall *call) = {
+#define STATEMENT(id, name, families, places, signature, function) [BUILTIN_##id] = function,
+#define BLOCK STATEMENT
+#define FUNCTION(...)
+#define DECLARATION(...)
+#include "codegen/ir/builtins/all.def"
+};
+
+Model *model_create(Arena *arena, const IrProgram *program) {
+    Model *model = ARENA_NEW(arena, Model);
+    model->arena = arena;
+    model->program = program;
+    model->buffers = ARENA_ARRAY(arena, ModelBuffer, arrlenu(program->buffers));
+    model->variables = ARENA_ARRAY(arena, int64_t, program->variable_count);
+    ARENA_OWN_ARRAY(arena, model->strokes);
+    ARENA_OWN_ARRAY(arena, model->writes);
+    ARENA_OWN_ARRAY(arena, model->rows);
+    ARENA_OWN_ARRAY(arena, model->results);
+    ARENA_OWN_ARRAY(arena, model->notes);
+    FOR_EACH (item, program->buffers) {
+        const IrBuffer *buffer = *item;
+        uint8_t *memory = arena_allocate(arena, (size_t)buffer->size * buffer->copies);
+        for (size_t copy = 0; buffer->bytes && copy < buffer->copies; copy++) {
+            memcpy(memory + copy * buffer->size, buffer->bytes, buffer->size);
+        }
+        model->buffers[buffer->index] = (ModelBuffer){memory, .pointee = buffer};
+    }
+    model_begin(model);
+    return model;
+}
+
+void model_begin(Model *model) {
+    model->has_failed = false;
+    model->is_lost = false;
+    model->read_variable_memory = false;
+    model->work_limit = model->work + WORK_LIMIT;
+    arrfree(model->strokes);
+    arrfree(model->writes);
+}
+
+uint8_t *model_memory(Model *model, const IrBuffer *buffer) {
+    return model->buffers[buffer->index].memory;
+}
+
+uint32_t *model_hidden(Model *model, const IrBuffer *buffer) {
+    return &model->buffers[buffer->index].hidden;
+}
+
+ModelBuffer *model_buffer(Model *model, const IrBuffer *buffer) {
+    return buffer->index == IR_BUFFER_OF_TEST
+               ? NULL
+               : &model->buffers[model->buffers[buffer->index].pointee->index];
+}
+
+uint8_t *model_bytes(Model *model, const IrBuffer *buffer) {
+    ModelBuffer *state = model_buffer(model, buffer);
+    if (!state) {
+        return (uint8_t *)buffer->bytes;
+    }
+    state->is_touched = true;
+    return state->memory + (size_t)state->hidden * buffer->size;
+}
+
+void model_give_up_on(Model *model, const IrBuffer *buffer) {
+    ModelBuffer *state = model_buffer(model, buffer);
+    if (state && !model->survey && !model->host) {
+        state->trust = MODEL_TRUSTS_NOTHING;
+        state->is_touched = true;
+    }
+}
+
+void model_loosen(Model *model, const IrBuffer *list) {
+    ModelBuffer *state = model_buffer(model, list);
+    state->trust = MAXIMUM(state->trust, MODEL_TRUSTS_SLOTS);
+}
+
+bool model_knows(Model *model, const IrBuffer *buffer) {
+    const ModelBuffer *state = model_buffer(model, buffer);
+    return !state || state->trust != MODEL_TRUSTS_NOTHING;
+}
+
+void model_depend_on(Model *model, const IrBuffer *buffer) {
+    model->read_variable_memory |= !ir_buffer_is_constant(buffer);
+    model->is_lost |= !model_knows(model, buffer);
+}
+
+int64_t *model_notes(Model *model, const void *key, size_t count) {
+    FOR_EACH (note, model->notes) {
+        if (note->key == key) {
+            return note->value;
+        }
+    }
+    arrput(model->notes, ((ModelNote){key, ARENA_ARRAY(model->arena, int64_t, count)}));
+    return arrlast(model->notes).value;
+}
+
+const ModelFailure *model_failure(const Model *model) {
+    return &model->failure;
+}
+
+bool model_fail(Model *model, Position position, const char *format, ...) {
+    if (!model->has_failed) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(model->failure.message, sizeof model->failure.message, format, arguments);
+        va_end(arguments);
+        model->failure.position = position;
+    }
+    model->has_failed = true;
+    return false;
+}
+
+void model_survey_note(Model *model, int64_t fact) {
+    if (model->survey) {
+        model->survey->shape = (model->survey->shape + (uint64_t)fact + 1) * 0x9e3779b97f4a7c15U;
+        model->survey->shape ^= model->survey->shape >> 29;
+    }
+}
+
+void model_add_stroke(Model *model, const ModelView *view) {
+    enum { STROKE_LIMIT = 1 << 21 };
+    if (model->statement && arrlen(model->strokes) < STROKE_LIMIT) {
+        arrput(model->strokes,
+               ((ModelStroke){view->bytes, view->surface, &model->statement->position, view->x,
+                              view->y, view->width, view->height}));
+    }
+}
+
+static Position position_of(const Model *model, const IrExpression *expression) {
+    return expression->position ? *expression->position
+           : model->statement   ? model->statement->position
+                                : (Position){0};
+}
+
+static ModelView whole_view(Model *model, const IrSurface *surface) {
+    return (ModelView){surface,
+                       model_bytes(model, surface->buffer),
+                       0,
+                       0,
+                       (int32_t)surface->width,
+                       (int32_t)surface->height};
+}
+
+static int64_t read_element(Model *model, const IrExpression *expression) {
+    const IrSurface *surface = expression->surface;
+    const int64_t x = model_evaluate(model, expression->operands[0]);
+    const int64_t y = model_evaluate(model, expression->operands[1]);
+    const ModelView view = whole_view(model, surface);
+    if (!model_view_holds(&view, x, y)) {
+        return surface->kind == IR_SURFACE_COLUMN
+                   ? model_fail(model, position_of(model, expression),
+                                "index %" PRId64 " is outside the %u elements of '%s'", y,
+                                surface->height, surface->buffer->name)
+                   : model_fail(model, position_of(model, expression),
+                                "pixel (%" PRId64 ", %" PRId64 ") is outside '%s'", x, y,
+                                surface->buffer->name);
+    }
+    model_depend_on(model, surface->buffer);
+    int64_t value = model_view_get(&view, (int32_t)x, (int32_t)y);
+    if (surface->is_signed && value >> (surface->depth - 1)) {
+        value -= (int64_t)1 << surface->depth;
+    }
+    return expression->is_wide ? value : (int16_t)value;
+}
+
+static int64_t operate(Model *model, const IrExpression *expression) {
+    const IrOperator operation = expression->operation;
+    int64_t operands[3] = {model_evaluate(model, expression->operands[0])};
+    if (operation == IR_CHOOSE) {
+        model_survey_note(model, operands[0] != 0);
+        return model_evaluate(model, expression->operands[operands[0] ? 1 : 2]);
+    }
+    if (operation >= IR_LOGICAL_AND && (operands[0] != 0) == (operation == IR_LOGICAL_OR)) {
+        return operands[0] != 0;
+    }
+    for (size_t i = 1; i < IR_OPERATORS[operation].operand_count; i++) {
+        operands[i] = model_evaluate(model, expression->operands[i]);
+    }
+    const bool shifts = operation == IR_SHIFT_LEFT || operation == IR_SHIFT_RIGHT;
+    if (shifts && !expression->is_wide && (operands[1] < 0 || operands[1] > 15)) {
+        return model_fail(model, position_of(model, expression),
+                          "the shift count %" PRId64 " is outside 0 to 15", operands[1]);
+    }
+    if (operation >= IR_MINIMUM && operation <= IR_GREATER_EQUAL) {
+        model_survey_note(model, (operands[0] > operands[1]) - (operands[0] < operands[1]));
+    }
+    int64_t result = 0;
+    const char *problem = ir_apply(operation, operands, &result);
+    if (problem) {
+        return model_fail(model, position_of(model, expression), "%s", problem);
+    }
+    return expression->is_wide ? result : (int16_t)result;
+}
+
+int64_t model_evaluate(Model *model, const IrExpression *expression) {
+    switch (expression->kind) {
+    case IR_EXPRESSION_CONSTANT:
+        return ir_constant_value(expression);
+    case IR_EXPRESSION_VARIABLE:
+        return model->variables[expression->variable->index];
+    case IR_EXPRESSION_ELEMENT:
+        return read_element(model, expression);
+    default:
+        model->work++;
+        return operate(model, expression);
+    }
+}
+
+int64_t model_integer(Model *model, const IrCall *call, const char *name) {
+    const IrExpression *expression = ir_integer(call, name);
+    return expression ? model_evaluate(model, expression) : 0;
+}
+
+static void run_store(Model *model, const IrStatement *statement) {
+    const IrStore *store = &statement->store;
+    ModelView view = whole_view(model, store->column);
+    const int64_t index = model_evaluate(model, store->index);
+    const int64_t value = model_evaluate(model, store->value);
+    if (!model_view_holds(&view, 0, index)) {
+        model_fail(model, statement->position,
+                   "index %" PRId64 " is outside the %u elements of '%s'", index,
+                   store->column->height, store->column->buffer->name);
+    } else if (!model->survey && !model->has_failed) {
+        view.y = (int32_t)index;
+        view.height = 1;
+        model_view_set(&view, 0, view.y, (uint32_t)value);
+        model_add_stroke(model, &view);
+    }
+}
+
+static void run_loop(Model *model, const IrStatement *statement) {
+    const int64_t end = model_evaluate(model, statement->loop.end);
+    int64_t counter = model_evaluate(model, statement->loop.first);
+    // A survey looks at the first and the last round, or a count would be an edge at every value.
+    const int64_t step = model->survey ? MAXIMUM(end - counter - 1, 1) : 1;
+    for (; counter < end && !model->has_failed; counter += step) {
+        model->variables[statement->loop.counter->index] = counter;
+        model->work += MODEL_WORK_FOR_A_STATEMENT;
+        model_run(model, statement->loop.body);
+    }
+}
+
+static bool bind_parameters(Model *model, const IrRoutine *routine, const ActualArgument *arguments,
+                            Position position) {
+    FOR_EACH (parameter, routine->parameters) {
+        const ActualArgument *argument = &arguments[parameter - routine->parameters];
+        if (parameter->buffer) {
+            model->buffers[parameter->buffer->index].pointee = argument->buffer;
+            continue;
+        }
+        const IrRange range = parameter->variable->range;
+        if (argument->number < range.low || argument->number > range.high) {
+            return model_fail(
+                model, position, "%s gets %s = %d, outside its range %" PRId64 "..%" PRId64,
+                routine->name, parameter->name, argument->number, range.low, range.high + 1);
+        }
+        model->variables[parameter->variable->index] = argument->number;
+    }
+    return true;
+}
+
+static bool is_flip(const IrStatement *statement) {
+    return statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_FLIP;
+}
+
+static void run_statement(Model *model, const IrStatement *statement);
+
+// Each job runs after those that it waits for. The stack is explicit, since chains can be long.
+static void run_jobs(Model *model, const IrJob *jobs) {
+    uint32_t *visited = memory_resize(NULL, arrlenu(jobs) * sizeof *visited); // 1 + edges followed
+    memset(visited, 0, arrlenu(jobs) * sizeof *visited);
+    uint32_t *stack = NULL;
+    for (uint32_t first = 0; first < arrlenu(jobs); first++) {
+        if (!visited[first]) {
+            visited[first] = 1;
+            arrput(stack, first);
+        }
+        while (arrlen(stack) > 0) {
+            const IrJob *job = &jobs[arrlast(stack)];
+            if (visited[job->index] > arrlenu(job->after)) {
+                model_run(model, jobs[arrpop(stack)].body);
+                continue;
+            }
+            const uint32_t earlier = job->after[visited[job->index]++ - 1];
+            if (!visited[earlier]) {
+                visited[earlier] = 1;
+                arrput(stack, earlier);
+            }
+        }
+    }
+    arrfree(stack);
+    free(visited);
+}
+
+// A graph's flips come last, wherever they stand.
+static void run_graph(Model *model, const IrRoutine *graph) {
+    FOR_EACH (statement, graph->body) {
+        if (!is_flip(statement)) {
+            run_statement(model, statement);
+        }
+    }
+    run_jobs(model, graph->jobs);
+    FOR_EACH (statement, graph->body) {
+        if (is_flip(statement)) {
+            run_statement(model, statement);
+        }
+    }
+}
+
+static void run_routine(Model *model, const IrRoutine *routine, const ActualArgument *arguments) {
+    if (routine->kind == IR_ROUTINE_GRAPH) {
+        run_graph(model, routine);
+    } else if (routine->kind == IR_ROUTINE_EXTERN) {
+        model->is_lost = true; // the user's code may do anything
+    } else if (routine->kind == IR_ROUTINE_C2P) {
+        model_give_up_on(model, arguments[1].buffer);
+    } else {
+        model_run(model, routine->body);
+    }
+}
+
+bool model_call(Model *model, const IrRoutine *routine, const ActualArgument *arguments) {
+    model_begin(model);
+    if (bind_parameters(model, routine, arguments, routine->position)) {
+        run_routine(model, routine, arguments);
+    }
+    return !model->has_failed;
+}
+
+static void invoke(Model *model, const IrStatement *statement) {
+    const IrInvocation *invocation = statement->invocation;
+    ActualArgument arguments[IR_PARAMETER_LIMIT] = {0};
+    FOR_EACH (value, invocation->arguments) {
+        ActualArgument *argument = &arguments[value - invocation->arguments];
+        if (value->kind == IR_VALUE_INTEGER) {
+            const int64_t number = model_evaluate(model, value->expression);
+            argument->number = (int32_t)MAXIMUM(INT32_MIN, MINIMUM(number, INT32_MAX));
+        } else if (value->buffer->index == IR_BUFFER_OF_TEST) {
+            model_fail(model, statement->position,
+                       "a test's own bitmap is not on the target, so no routine can take it");
+        } else {
+            argument->buffer = model->buffers[value->buffer->index].pointee;
+        }
+    }
+    if (model->has_failed ||
+        !bind_parameters(model, invocation->routine, arguments, statement->position)) {
+        return;
+    }
+    int64_t cycles = 0;
+    if (model->host) {
+        model->has_failed = !model->host->invoke(model->host->context, statement, arguments,
+                                                 &model->result, &cycles);
+    } else {
+        run_routine(model, invocation->routine, arguments);
+    }
+    if (invocation->result) {
+        model->variables[invocation->result->index] = model->result;
+    }
+    if (invocation->cycles) {
+        model->variables[invocation->cycles->index] = cycles;
+    }
+}
+
+// A built-in's edges are where one of its integers leaves its first region.
+static void survey_builtin(Model *model, const IrCall *call) {
+    const IrSurface *surface = NULL;
+    FOR_EACH (argument, call->arguments) {
+        const IrValue *value = &argument->value;
+        surface = !surface && value->kind == IR_VALUE_REGION ? value->region->surface : surface;
+        if (surface && value->kind == IR_VALUE_INTEGER && value->expression) {
+            const int64_t number = model_evaluate(model, value->expression);
+            const int64_t zone =
+                (number >= 0) + (number >= surface->width) + (number >= surface->height);
+            model_survey_note(model, zone);
+            model->survey->score += zone == 1;
+        }
+    }
+    model_run(model, call->body);
+}
+
+static void run_builtin(Model *model, const IrCall *call) {
+    if (model->survey) {
+        survey_builtin(model, call);
+    } else if (call->builtin == BUILTIN_EXPECT_FRAME && model->host) {
+        model->has_failed = !model->host->expect_frame(model->host->context, call);
+    } else {
+        BUILTIN_MODELS[call->builtin](model, call);
+    }
+}
+
+static void run_expectation(Model *model, const IrStatement *statement) {
+    const IrExpression *expected = statement->expected;
+    if (model_evaluate(model, expected)) {
+        return;
+    }
+    const bool compares = expected->kind == IR_EXPRESSION_OPERATION &&
+                          expected->operation >= IR_EQUAL &&
+                          expected->operation <= IR_GREATER_EQUAL;
+    if (compares) {
+        const int64_t left = model_evaluate(model, expected->operands[0]);
+        const int64_t right = model_evaluate(model, expected->operands[1]);
+        model_fail(model, statement->position, "%" PRId64 " %s %" PRId64 " is false", left,
+                   IR_OPERATORS[expected->operation].spelling, right);
+    }
+    model_fail(model, statement->position, "this is false");
+}
+
+static void run_branch(Model *model, const IrStatement *statement) {
+    const bool is_true = model_evaluate(model, statement->branch.condition) != 0;
+    model_survey_note(model, is_true);
+    model_run(model, is_true ? statement->branch.then : statement->branch.otherwise);
+}
+
+static void run_statement(Model *model, const IrStatement *statement) {
+    model->statement = statement;
+    model->work += MODEL_WORK_FOR_A_STATEMENT;
+    switch (statement->kind) {
+    case IR_ASSIGNMENT:
+        model_assign(model, statement->assignment);
+        break;
+    case IR_ANY:
+        model_any(model, statement->any);
+        break;
+    case IR_STORE:
+        run_store(model, statement);
+        break;
+    case IR_LET:
+        model->variables[statement->let.variable->index] =
+            model_evaluate(model, statement->let.value);
+        break;
+    case IR_IF:
+        run_branch(model, statement);
+        break;
+    case IR_FOR:
+        run_loop(model, statement);
+        break;
+    case IR_INVOCATION:
+        invoke(model, statement);
+        break;
+    case IR_BUILTIN:
+        run_builtin(model, statement->call);
+        break;
+    case IR_SLOT:
+        model_run(model, statement->slot.body);
+        break;
+    case IR_EXPECT:
+        run_expectation(model, statement);
+        break;
+    case IR_WRITE:
+        model_write(model, statement->write);
+        break;
+    case IR_EVERY_FRAME: // whoever runs the demo runs its frames
+        break;
+    }
+}
+
+bool model_run(Model *model, const IrStatement *block) {
+    if (model->work > model->work_limit && model->statement) {
+        model_fail(model, model->statement->position, "this runs for too long to be simulated");
+    }
+    for (ptrdiff_t i = 0; i < arrlen(block) && !model->has_failed; i++) {
+        run_statement(model, &block[i]);
+    }
+    return !model->has_failed;
+}

@@ -1,0 +1,7 @@
+# What verification reports besides wrong results and the machines' own hazards.
+unverified:
+  level: warning
+  meaning: No run of a routine could be made, because each broke a rule that is its caller's to keep.
+slow-frame:
+  level: warning
+  meaning: A pass of `every frame` takes longer than a frame.
