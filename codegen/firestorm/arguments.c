@@ -162,7 +162,7 @@ void primitive_set_key(Primitive *primitive) {
     if (key->kind == IR_VALUE_COLOR && is_direct_surface(&source)) {
         *field = term_constant(ir_format_pack(source.buffer->format, key->color | 0xff000000));
     } else if (key->kind == IR_VALUE_INTEGER) {
-        *field = term_binary(primitive->compiler->arena, IR_AND, term_of_value(primitive, key),
+        *field = storm_term_binary(primitive->compiler->arena, IR_AND, term_of_value(primitive, key),
                              term_constant(UINT32_MAX >> (32 - source.depth)));
     } else {
         primitive_refuse(primitive, "key", "the key must be an integer%s",
@@ -248,7 +248,7 @@ static void set_fixed_point(Primitive *primitive, const char *name, StormField f
             return;
         }
         primitive->draft.fields[first + i] =
-            is_run_time ? term_binary(primitive->compiler->arena, IR_MULTIPLY,
+            is_run_time ? storm_term_binary(primitive->compiler->arena, IR_MULTIPLY,
                                       term_of_value(primitive, item), term_constant(unit))
                         : term_constant((int64_t)value);
     }

@@ -42,7 +42,7 @@ typedef struct Lowering {
 static const uint32_t COLUMNS[STORM_OPERAND_COUNT] = {A, B, C};
 
 static Term calculate(const Lowering *lowering, IrOperator operation, Term a, Term b) {
-    return term_binary(lowering->compiler->arena, operation, a, b);
+    return storm_term_binary(lowering->compiler->arena, operation, a, b);
 }
 
 static const IrBuffer *buffer_of(const Lowering *lowering, const IrRegion *region) {
@@ -68,7 +68,7 @@ static bool inputs_equal(const Lowering *lowering, const Input *a, const Input *
         return a->shift == b->shift && a->is_spread == b->is_spread &&
                are_same_elements(lowering, a->region, b->region);
     }
-    return a->is_constant && b->is_constant ? terms_equal(a->constant, b->constant) : a == b;
+    return a->is_constant && b->is_constant ? storm_terms_equal(a->constant, b->constant) : a == b;
 }
 
 static bool is_plain(const Input *input) {

@@ -134,7 +134,7 @@ void storm_emit_term(Compiler *compiler, Term term);
 uint32_t storm_cell_of(Compiler *compiler, const IrVariable *variable);
 
 static inline Term storm_term(Compiler *compiler, const IrExpression *expression) {
-    return term_of(compiler->arena, expression);
+    return storm_term_of(compiler->arena, expression);
 }
 
 // buffers.c

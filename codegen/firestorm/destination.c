@@ -18,9 +18,9 @@ void storm_narrow_clip(Compiler *compiler, Draft *draft, size_t axis, Term low, 
         term_constant(draft->surfaces[SLOT_DESTINATION].fields[SURFACE_WIDTH + axis]);
     Term *first = &draft->fields[FIELD_CLIP_LEFT + axis];
     Term *end = &draft->fields[FIELD_CLIP_RIGHT + axis];
-    *first = term_binary(arena, IR_MAXIMUM, *first, term_binary(arena, IR_MINIMUM, low, extent));
-    *end = term_binary(arena, IR_MINIMUM, *end,
-                       term_binary(arena, IR_MAXIMUM, high, term_constant(0)));
+    *first = storm_term_binary(arena, IR_MAXIMUM, *first, storm_term_binary(arena, IR_MINIMUM, low, extent));
+    *end = storm_term_binary(arena, IR_MINIMUM, *end,
+                       storm_term_binary(arena, IR_MAXIMUM, high, term_constant(0)));
 }
 
 void storm_clip_to(Compiler *compiler, Draft *draft, const IrRectangle *rectangle) {
@@ -28,7 +28,7 @@ void storm_clip_to(Compiler *compiler, Draft *draft, const IrRectangle *rectangl
         const Term start = storm_term(compiler, axis ? rectangle->y : rectangle->x);
         const Term size = storm_term(compiler, axis ? rectangle->height : rectangle->width);
         storm_narrow_clip(compiler, draft, axis, start,
-                          term_binary(compiler->arena, IR_ADD, start, size));
+                          storm_term_binary(compiler->arena, IR_ADD, start, size));
     }
 }
 

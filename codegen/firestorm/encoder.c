@@ -120,7 +120,7 @@ static bool joins_list(const Compiler *compiler, const Draft *draft, const Storm
     }
     FOR_EACH (place, shape->header) {
         if (place->id > FIELD_FLAGS &&
-            !terms_equal(draft->fields[place->id], list->fields[place->id])) {
+            !storm_terms_equal(draft->fields[place->id], list->fields[place->id])) {
             return false;
         }
     }

@@ -166,8 +166,8 @@ static bool is_own_destination(const Draft *draft, int32_t operand) {
     const Term *fields = draft->fields + operand * STORM_OPERAND_FIELDS;
     return memcmp(&draft->surfaces[SLOT_SOURCE + operand], &draft->surfaces[SLOT_DESTINATION],
                   sizeof(DraftSurface)) == 0 &&
-           terms_equal(fields[FIELD_FIRST_X], draft->fields[FIELD_X]) &&
-           terms_equal(fields[FIELD_FIRST_Y], draft->fields[FIELD_Y]) &&
+           storm_terms_equal(fields[FIELD_FIRST_X], draft->fields[FIELD_X]) &&
+           storm_terms_equal(fields[FIELD_FIRST_Y], draft->fields[FIELD_Y]) &&
            term_is(fields[FIELD_FIRST_TILE_WIDTH], 0) && term_is(fields[FIELD_FIRST_SHIFT], 0) &&
            term_is(fields[FIELD_FIRST_SPREAD], 0);
 }

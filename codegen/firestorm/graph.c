@@ -88,7 +88,7 @@ static void compile_store(Compiler *compiler, const IrStore *store) {
         return;
     }
     const Term offset =
-        term_binary(compiler->arena, IR_MULTIPLY, index, term_constant(store->column->stride));
+        storm_term_binary(compiler->arena, IR_MULTIPLY, index, term_constant(store->column->stride));
     storm_emit_term(compiler, term_plus(offset, store->column->offset));
     emit_expression(compiler, store->value);
     storm_emit(compiler, FSB_WRITE, column.buffer, store->column->depth / 8);

@@ -9,7 +9,7 @@
 enum { WALL_COLUMNS = 7, HIT_COLUMNS = 4, DEGREES = 360 };
 
 static Term calculate(const Primitive *primitive, IrOperator operation, Term a, Term b) {
-    return term_binary(primitive->compiler->arena, operation, a, b);
+    return storm_term_binary(primitive->compiler->arena, operation, a, b);
 }
 
 static Term by_constant(const Primitive *primitive, IrOperator operation, Term a, int64_t b) {
@@ -77,7 +77,8 @@ static void lower_scale(Primitive *primitive) {
     primitive_set_texture(primitive, false);
     if (source->width->range.high > source->surface->width ||
         source->height->range.high > source->surface->height) {
-        primitive_refuse(primitive, "source", "the region to scale may be larger than its bitmap");
+        primitive_refuse(primitive, "source",
+                         "the region to stretch may be larger than its bitmap");
     }
 }
 
@@ -104,7 +105,7 @@ static Term sine_of(const Primitive *primitive, Term degrees) {
     const DraftSurface table = primitive_pool(primitive, sines, 4, 1);
     const Term index =
         by_constant(primitive, IR_REMAINDER, term_plus(degrees, 100 * DEGREES), DEGREES);
-    return term_look_up(
+    return storm_term_look_up(
         primitive->compiler->arena, table.buffer,
         term_plus(by_constant(primitive, IR_MULTIPLY, index, 4), table.fields[SURFACE_ADDRESS]));
 }

@@ -13,7 +13,7 @@ static Term wrap(Arena *arena, TermNode node) {
 }
 
 // x + 16 becomes the term x with an offset, so that the race check sees it lie beside x.
-Term term_of(Arena *arena, const IrExpression *expression) {
+Term storm_term_of(Arena *arena, const IrExpression *expression) {
     if (ir_is_constant(expression)) {
         return term_constant(ir_constant_value(expression));
     }
@@ -22,8 +22,8 @@ Term term_of(Arena *arena, const IrExpression *expression) {
     if (is_sum && (ir_is_constant(expression->operands[1]) ||
                    (expression->operation == IR_ADD && ir_is_constant(expression->operands[0])))) {
         const Term sum =
-            term_binary(arena, expression->operation, term_of(arena, expression->operands[0]),
-                        term_of(arena, expression->operands[1]));
+            storm_term_binary(arena, expression->operation, storm_term_of(arena, expression->operands[0]),
+                        storm_term_of(arena, expression->operands[1]));
         if (term_low(sum) >= INT16_MIN && term_high(sum) <= INT16_MAX) {
             return sum;
         }
@@ -58,7 +58,7 @@ static bool share_a_node(Term a, Term b) {
            (term_base(a) && term_base(b) && ir_expressions_equal(term_base(a), term_base(b)));
 }
 
-Term term_binary(Arena *arena, IrOperator operation, Term a, Term b) {
+Term storm_term_binary(Arena *arena, IrOperator operation, Term a, Term b) {
     const bool is_extreme = operation == IR_MINIMUM || operation == IR_MAXIMUM;
     if (!a.node && !b.node) {
         return term_constant(apply(operation, a.offset, b.offset));
@@ -76,10 +76,10 @@ Term term_binary(Arena *arena, IrOperator operation, Term a, Term b) {
                                   .operands = {a, b}});
 }
 
-Term term_look_up(Arena *arena, uint32_t buffer, Term offset) {
+Term storm_term_look_up(Arena *arena, uint32_t buffer, Term offset) {
     return wrap(arena, (TermNode){TERM_LOOK_UP, ANYTHING, .operands = {offset}, .buffer = buffer});
 }
 
-bool terms_equal(Term a, Term b) {
+bool storm_terms_equal(Term a, Term b) {
     return a.offset == b.offset && share_a_node(a, b);
 }

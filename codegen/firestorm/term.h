@@ -48,9 +48,9 @@ static inline const IrExpression *term_base(Term term) {
     return term.node && term.node->kind == TERM_EXPRESSION ? term.node->expression : NULL;
 }
 
-Term term_of(Arena *arena, const IrExpression *expression);
-Term term_binary(Arena *arena, IrOperator operation, Term a, Term b);
-Term term_look_up(Arena *arena, uint32_t buffer, Term offset);
+Term storm_term_of(Arena *arena, const IrExpression *expression);
+Term storm_term_binary(Arena *arena, IrOperator operation, Term a, Term b);
+Term storm_term_look_up(Arena *arena, uint32_t buffer, Term offset);
 
 // Whether the two are sure to be equal.
-bool terms_equal(Term a, Term b);
+bool storm_terms_equal(Term a, Term b);

@@ -88,12 +88,12 @@ typedef struct Rows {
 
 // It has no rows if the argument is left out.
 Rows scene_rows(Scene *scene, const char *name, int32_t columns);
-int64_t rows_get(const Rows *rows, int64_t row, int32_t column);
-void rows_set(const Rows *rows, int64_t row, int32_t column, int64_t value);
+int64_t scene_rows_get(const Rows *rows, int64_t row, int32_t column);
+void scene_rows_set(const Rows *rows, int64_t row, int32_t column, int64_t value);
 // Whether the `clip` table, if there is one, lets the pixel be drawn.
-bool rows_admit(const Rows *clip, int32_t x, int32_t y);
+bool scene_rows_admit(const Rows *clip, int32_t x, int32_t y);
 
-int64_t floor_divide(int64_t dividend, int64_t divisor);
-int64_t floor_modulo(int64_t dividend, int64_t divisor);
+int64_t scene_floor_divide(int64_t dividend, int64_t divisor);
+int64_t scene_floor_modulo(int64_t dividend, int64_t divisor);
 // In 16.16.
-int64_t sine_of_degrees(int64_t degrees);
+int64_t scene_sine(int64_t degrees);

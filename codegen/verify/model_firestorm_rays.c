@@ -17,12 +17,12 @@ static int64_t cross(Vector a, Vector b) {
 }
 
 static Vector wall_start(const Rows *walls, int64_t wall, Vector eye) {
-    return (Vector){rows_get(walls, wall, X0) - eye.x, rows_get(walls, wall, Y0) - eye.y};
+    return (Vector){scene_rows_get(walls, wall, X0) - eye.x, scene_rows_get(walls, wall, Y0) - eye.y};
 }
 
 static Vector wall_direction(const Rows *walls, int64_t wall) {
-    return (Vector){rows_get(walls, wall, X1) - rows_get(walls, wall, X0),
-                    rows_get(walls, wall, Y1) - rows_get(walls, wall, Y0)};
+    return (Vector){scene_rows_get(walls, wall, X1) - scene_rows_get(walls, wall, X0),
+                    scene_rows_get(walls, wall, Y1) - scene_rows_get(walls, wall, Y0)};
 }
 
 typedef struct Listing {
@@ -40,9 +40,9 @@ static void list_walls(Listing *listing, int64_t wall) {
     listing->is_listed[wall] = true;
     const bool is_in_front =
         cross(wall_start(walls, wall, listing->eye), wall_direction(walls, wall)) >= 0;
-    list_walls(listing, rows_get(walls, wall, is_in_front ? FRONT : BACK));
-    rows_set(&listing->order, listing->count++, 0, wall);
-    list_walls(listing, rows_get(walls, wall, is_in_front ? BACK : FRONT));
+    list_walls(listing, scene_rows_get(walls, wall, is_in_front ? FRONT : BACK));
+    scene_rows_set(&listing->order, listing->count++, 0, wall);
+    list_walls(listing, scene_rows_get(walls, wall, is_in_front ? BACK : FRONT));
 }
 
 SCENE_MODEL(bsp_order) {
@@ -52,14 +52,14 @@ SCENE_MODEL(bsp_order) {
     listing.is_listed = ARENA_ARRAY(arena, bool, (size_t)listing.walls.count);
     list_walls(&listing, 0);
     while (listing.count < listing.order.count) {
-        rows_set(&listing.order, listing.count++, 0, -1);
+        scene_rows_set(&listing.order, listing.count++, 0, -1);
     }
     arena_destroy(arena);
 }
 
 static Vector ray_of(Scene *scene, int64_t column, int64_t count) {
     const int64_t angle = scene_integer(scene, "angle");
-    const Vector ahead = {sine_of_degrees(angle + 90) / 4, sine_of_degrees(angle) / 4};
+    const Vector ahead = {scene_sine(angle + 90) / 4, scene_sine_of_degrees(angle) / 4};
     const int64_t aside = scene_ranged(scene, "spread", 0, 4096, 0) * (2 * column + 1 - count);
     return (Vector){ahead.x - ahead.y * aside / (256 * count),
                     ahead.y + ahead.x * aside / (256 * count)};
@@ -75,7 +75,7 @@ static int64_t gap_to_next(int64_t eye, int64_t cell, int64_t direction) {
 }
 
 static Hit hit_on_map(const ModelView *map, Vector eye, Vector ray) {
-    Vector cell = {floor_divide(eye.x, CELL), floor_divide(eye.y, CELL)};
+    Vector cell = {scene_floor_divide(eye.x, CELL), scene_floor_divide(eye.y, CELL)};
     for (;;) {
         const Vector gap = {gap_to_next(eye.x, cell.x, ray.x), gap_to_next(eye.y, cell.y, ray.y)};
         Hit hit;
@@ -89,7 +89,7 @@ static Hit hit_on_map(const ModelView *map, Vector eye, Vector ray) {
         if (!model_view_holds(map, cell.x, cell.y)) {
             return (Hit){.distance = -1};
         }
-        hit.u = floor_modulo(hit.u, CELL);
+        hit.u = scene_floor_modulo(hit.u, CELL);
         hit.texture = (int64_t)model_view_get(map, (int32_t)cell.x, (int32_t)cell.y) - 1;
         if (hit.texture >= 0) {
             return hit;
@@ -99,7 +99,7 @@ static Hit hit_on_map(const ModelView *map, Vector eye, Vector ray) {
 
 static Hit hit_on_walls(const Rows *walls, const Rows *order, Vector eye, Vector ray) {
     for (int64_t row = 0; row < order->count; row++) {
-        const int64_t wall = rows_get(order, row, 0);
+        const int64_t wall = scene_rows_get(order, row, 0);
         if (wall < 0 || wall >= walls->count) {
             break;
         }
@@ -111,7 +111,7 @@ static Hit hit_on_walls(const Rows *walls, const Rows *order, Vector eye, Vector
         if (divisor > 0 ? ahead > 0 && along >= 0 && along <= divisor
                         : divisor < 0 && ahead < 0 && along <= 0 && along >= divisor) {
             return (Hit){ahead * UNIT / divisor, along * 255 / divisor,
-                         rows_get(walls, wall, TEXTURE), 2};
+                         scene_rows_get(walls, wall, TEXTURE), 2};
         }
     }
     return (Hit){.distance = -1};
@@ -130,10 +130,10 @@ SCENE_MODEL(cast_rays) {
         if (hit.distance < 0 || (on_wall.distance >= 0 && on_wall.distance < hit.distance)) {
             hit = on_wall;
         }
-        rows_set(&hits, column, 0, MINIMUM(hit.distance, INT16_MAX));
-        rows_set(&hits, column, 1, hit.u);
-        rows_set(&hits, column, 2, hit.texture);
-        rows_set(&hits, column, 3, hit.side);
+        scene_rows_set(&hits, column, 0, MINIMUM(hit.distance, INT16_MAX));
+        scene_rows_set(&hits, column, 1, hit.u);
+        scene_rows_set(&hits, column, 2, hit.texture);
+        scene_rows_set(&hits, column, 3, hit.side);
     }
 }
 
@@ -145,14 +145,14 @@ SCENE_MODEL(textured_spans) {
     const Area area = scene_area(scene, into->x, 0, into->x + hits.count, INT32_MAX);
     scene_use_texture(scene, false);
     FOR_EACH_PIXEL(x, y, area) {
-        const int64_t distance = rows_get(&hits, x - into->x, 0);
+        const int64_t distance = scene_rows_get(&hits, x - into->x, 0);
         const int64_t height = scale * CELL / MAXIMUM(distance, 1);
-        const int64_t down = y - into->y - floor_divide(into->height - height, 2);
+        const int64_t down = y - into->y - scene_floor_divide(into->height - height, 2);
         uint32_t texel = 0;
         if (distance >= 0 && down >= 0 && down < height &&
-            scene_use_cell(scene, rows_get(&hits, x - into->x, 2)) &&
+            scene_use_cell(scene, scene_rows_get(&hits, x - into->x, 2)) &&
             scene_texel(scene,
-                        floor_modulo(rows_get(&hits, x - into->x, 1), 256) * scene->width / 256,
+                        scene_floor_modulo(scene_rows_get(&hits, x - into->x, 1), 256) * scene->width / 256,
                         (2 * down + 1) * scene->height / (2 * height), &texel)) {
             scene_paint_texel(scene, x, y, texel, MAXIMUM(0, 255 - distance * fog / CELL));
         }
@@ -174,8 +174,8 @@ SCENE_MODEL(voxel_columns) {
         const int64_t distance = scene_ranged(scene, "distance", 1, 4096, 0);
         int64_t highest = area.bottom;
         for (int64_t z = 1; z <= distance; z++) {
-            const int64_t i = floor_modulo(eye.x + floor_divide(ray.x * z, UNIT), heights.width);
-            const int64_t j = floor_modulo(eye.y + floor_divide(ray.y * z, UNIT), heights.height);
+            const int64_t i = scene_floor_modulo(eye.x + scene_floor_divide(ray.x * z, UNIT), heights.width);
+            const int64_t j = scene_floor_modulo(eye.y + scene_floor_divide(ray.y * z, UNIT), heights.height);
             const int64_t top =
                 horizon + (altitude - model_view_get(&heights, (int32_t)i, (int32_t)j)) * scale / z;
             uint32_t texel = 0;

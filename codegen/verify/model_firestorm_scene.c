@@ -7,16 +7,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-int64_t floor_divide(int64_t dividend, int64_t divisor) {
+int64_t scene_floor_divide(int64_t dividend, int64_t divisor) {
     return dividend / divisor - (dividend % divisor < 0);
 }
 
-int64_t floor_modulo(int64_t dividend, int64_t divisor) {
-    return dividend - divisor * floor_divide(dividend, divisor);
+int64_t scene_floor_modulo(int64_t dividend, int64_t divisor) {
+    return dividend - divisor * scene_floor_divide(dividend, divisor);
 }
 
-int64_t sine_of_degrees(int64_t degrees) {
-    return llround(sin((double)floor_modulo(degrees, 360) / 180 * M_PI) * 65536);
+int64_t scene_sine(int64_t degrees) {
+    return llround(sin((double)scene_floor_modulo(degrees, 360) / 180 * M_PI) * 65536);
 }
 
 int64_t scene_value(Scene *scene, const IrValue *value) {
@@ -100,7 +100,7 @@ Area scene_whole_area(const Scene *scene) {
 }
 
 static int64_t nearest(int64_t dividend, int64_t divisor) {
-    return floor_divide(2 * dividend + divisor, 2 * divisor);
+    return scene_floor_divide(2 * dividend + divisor, 2 * divisor);
 }
 
 static uint32_t blend_channels(const Scene *scene, uint32_t old, uint32_t paint, int64_t weight) {
@@ -173,7 +173,7 @@ void scene_use_texture(Scene *scene, bool is_masked) {
         scene->key =
             key->kind == IR_VALUE_COLOR
                 ? ir_format_pack(surface->buffer->format, 0xff000000 | key->color)
-                : (uint32_t)floor_modulo(scene_value(scene, key), (int64_t)1 << surface->depth);
+                : (uint32_t)scene_floor_modulo(scene_value(scene, key), (int64_t)1 << surface->depth);
     }
     scene->flips_x = ir_optional_is_set(call, "flip_x");
     scene->flips_y = ir_optional_is_set(call, "flip_y");
@@ -267,10 +267,10 @@ void scene_paint_filtered(const Scene *scene, int32_t x, int32_t y, const Weight
     for (size_t n = 0; n < across_count * down_count; n++) {
         const Weight column = across[n % across_count];
         const Weight row = down[n / across_count];
-        const int64_t i = scene->wraps ? floor_modulo(column.at, scene->width)
+        const int64_t i = scene->wraps ? scene_floor_modulo(column.at, scene->width)
                                        : clamp(column.at, scene->width - 1);
         const int64_t j =
-            scene->wraps ? floor_modulo(row.at, scene->height) : clamp(row.at, scene->height - 1);
+            scene->wraps ? scene_floor_modulo(row.at, scene->height) : clamp(row.at, scene->height - 1);
         uint32_t texel = 0;
         all += column.share * row.share;
         seen += scene_texel(scene, i, j, &texel) ? column.share * row.share : 0;
@@ -290,11 +290,11 @@ void scene_paint_filtered(const Scene *scene, int32_t x, int32_t y, const Weight
 
 static size_t weigh_axis(const Scene *scene, int64_t position, Weight *weights) {
     if (!scene->is_bilinear) {
-        weights[0] = (Weight){floor_divide(position, 65536), 1};
+        weights[0] = (Weight){scene_floor_divide(position, 65536), 1};
         return 1;
     }
-    const int64_t fine = floor_divide(position, 256) - 128;
-    weights[0] = (Weight){floor_divide(fine, 256), 256 - floor_modulo(fine, 256)};
+    const int64_t fine = scene_floor_divide(position, 256) - 128;
+    weights[0] = (Weight){scene_floor_divide(fine, 256), 256 - scene_floor_modulo(fine, 256)};
     weights[1] = (Weight){weights[0].at + 1, 256 - weights[0].share};
     return 2;
 }
@@ -320,20 +320,20 @@ Rows scene_rows(Scene *scene, const char *name, int32_t columns) {
                   (int32_t)value->buffer->count / columns};
 }
 
-int64_t rows_get(const Rows *rows, int64_t row, int32_t column) {
+int64_t scene_rows_get(const Rows *rows, int64_t row, int32_t column) {
     const uint32_t bits =
         bytes_read_little(rows->bytes + (row * rows->columns + column) * rows->size, rows->size);
     return rows->size == 4 ? (int32_t)bits : (int16_t)bits;
 }
 
-void rows_set(const Rows *rows, int64_t row, int32_t column, int64_t value) {
+void scene_rows_set(const Rows *rows, int64_t row, int32_t column, int64_t value) {
     if (row < rows->count) {
         bytes_write_little(rows->bytes + (row * rows->columns + column) * rows->size, rows->size,
                            (uint32_t)value);
     }
 }
 
-bool rows_admit(const Rows *clip, int32_t x, int32_t y) {
+bool scene_rows_admit(const Rows *clip, int32_t x, int32_t y) {
     return !clip->bytes ||
-           (y < clip->count && x >= rows_get(clip, y, 0) && x < rows_get(clip, y, 1));
+           (y < clip->count && x >= scene_rows_get(clip, y, 0) && x < scene_rows_get(clip, y, 1));
 }

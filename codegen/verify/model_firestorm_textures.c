@@ -61,7 +61,7 @@ static int64_t lanczos(double distance) {
 // How much texel `at` counts for pixel `pixel`, when `texels` are stretched over `pixels`.
 static int64_t share_of(const char *filter, int64_t at, int64_t texels, int64_t pixel,
                         int64_t pixels) {
-    const int64_t centre = floor_divide(256 * (2 * pixel + 1) * texels, 2 * pixels);
+    const int64_t centre = scene_floor_divide(256 * (2 * pixel + 1) * texels, 2 * pixels);
     if (strcmp(filter, "nearest") == 0) {
         return centre / 256 == at;
     }
@@ -142,11 +142,11 @@ static void draw_mapped(Scene *scene, const Mapping *mapping, Area area) {
     FOR_EACH_PIXEL(x, y, area) {
         const int64_t across = 2 * (x - mapping->pivot[0]) + 1;
         const int64_t down = 2 * (y - mapping->pivot[1]) + 1;
-        if (rows_admit(&clip, x, y)) {
+        if (scene_rows_admit(&clip, x, y)) {
             scene_paint_point(
                 scene, x, y,
-                floor_divide(matrix[0] * across + matrix[1] * down, 2) + mapping->offset[0],
-                floor_divide(matrix[2] * across + matrix[3] * down, 2) + mapping->offset[1]);
+                scene_floor_divide(matrix[0] * across + matrix[1] * down, 2) + mapping->offset[0],
+                scene_floor_divide(matrix[2] * across + matrix[3] * down, 2) + mapping->offset[1]);
         }
     }
 }
@@ -162,8 +162,8 @@ SCENE_MODEL(rotate) {
     const int64_t x = scene_integer(scene, "x");
     const int64_t y = scene_integer(scene, "y");
     const int64_t zoom = scene_ranged(scene, "zoom", 16, 4096, 0);
-    const int64_t sine = sine_of_degrees(scene_integer(scene, "angle")) * 256 / zoom;
-    const int64_t cosine = sine_of_degrees(scene_integer(scene, "angle") + 90) * 256 / zoom;
+    const int64_t sine = scene_sine(scene_integer(scene, "angle")) * 256 / zoom;
+    const int64_t cosine = scene_sine(scene_integer(scene, "angle") + 90) * 256 / zoom;
     const Mapping mapping = {
         {x, y}, {cosine, sine, -sine, cosine}, {scene->width * 32768, scene->height * 32768}};
     const int64_t reach = (scene->width + scene->height) * zoom / 256 + 4; // twice what it can need
@@ -188,8 +188,8 @@ SCENE_MODEL(tilemap) {
         const int64_t column = x - mapping.pivot[0];
         scene_paint_point(
             scene, x, y,
-            rows_get(&lines, line, 0) + column * rows_get(&lines, line, 2) + mapping.offset[0],
-            rows_get(&lines, line, 1) + column * rows_get(&lines, line, 3) + mapping.offset[1]);
+            scene_rows_get(&lines, line, 0) + column * scene_rows_get(&lines, line, 2) + mapping.offset[0],
+            scene_rows_get(&lines, line, 1) + column * scene_rows_get(&lines, line, 3) + mapping.offset[1]);
     }
 }
 
@@ -276,6 +276,6 @@ SCENE_MODEL(text) {
     }
     const Rows bounds = scene_rows(scene, "bounds", 4);
     for (int32_t i = 0; i < 4; i++) {
-        rows_set(&bounds, 0, i, MINIMUM(box[i], INT16_MAX));
+        scene_rows_set(&bounds, 0, i, MINIMUM(box[i], INT16_MAX));
     }
 }
