@@ -54,6 +54,10 @@ typedef struct M68kRoutine {
 // Appends the routine to the listing. The result's clobbers are those that it does change.
 M68kCallee m68k_compile(M68kModule *module, const M68kRoutine *routine, Listing *listing);
 
+// If the step waits for the beam or reads the zero flag, adds plainer steps that do so to the open
+// block. False for any other step.
+bool m68k_expand_step(Planner *planner, const PlanStep *step);
+
 // "d0-d1/a0", and back. Reading gives false for text that is no such list.
 const char *m68k_register_list(Arena *arena, uint16_t registers);
 bool m68k_read_register_list(const char *text, uint16_t *registers);

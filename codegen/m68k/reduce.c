@@ -9,10 +9,6 @@ enum {
     TABLE_BUDGET = 16384,    // bytes in a module, after which only small tables are made
     BYTES_FOR_A_CYCLE = 100, // what a table must save to earn its room
     RARE_BYTES_FOR_A_CYCLE = 6,
-    DMACONR = 0x002,
-    VPOSR = 0x004,
-    ZERO_FLAG = 0x20, // in DMACONR's high byte
-    WRAP_MARGIN = 3,  // lines before the frame's end in which no list is patched
 };
 
 typedef struct Reduced {
@@ -366,32 +362,6 @@ static const PlanBlit *reduce_blit(Reducer *reducer, const PlanBlit *original) {
     return blit;
 }
 
-static const PlanValue *chip_bits(Planner *planner, PlanWidth width, uint32_t offset,
-                                  int64_t bits) {
-    const PlanValue *address = plan_long(planner, CHIP_REGISTER_BASE + offset);
-    return plan_with(planner, PLAN_AND, plan_load(planner, width, address), bits);
-}
-
-// Bit 8 of the line is set at the end of every frame, PAL or NTSC, and needs no interrupt.
-static void await_frame(Planner *planner) {
-    const PlanValue *is_low = plan_not(planner, chip_bits(planner, PLAN_BYTE, VPOSR + 1, 1));
-    plan_comment(planner, "wait for the next frame");
-    plan_while(planner, is_low, NULL);
-    plan_while(planner, plan_not(planner, is_low), NULL);
-}
-
-// The line is read in two halves, which can straddle the wrap, so it must pass twice.
-static void await_line(Planner *planner, uint32_t line) {
-    int64_t last = planner->profile->lines - 1 - WRAP_MARGIN;
-    const PlanValue *beam = chip_bits(planner, PLAN_LONG, VPOSR, 0x1ff00);
-    const PlanValue *is_early =
-        plan_not(planner, plan_within(planner, beam, MINIMUM(line, last) << 8, last << 8));
-    plan_comment(planner, "keep clear of the copper: go on between lines %u and %d",
-                 (uint32_t)MINIMUM(line, last), (int)last);
-    plan_while(planner, is_early, NULL);
-    plan_while(planner, is_early, NULL);
-}
-
 static const PlanStep *reduce_block(Reducer *reducer, const PlanStep *block);
 
 static PlanStep reduce_step(Reducer *reducer, PlanStep step) {
@@ -418,17 +388,7 @@ static const PlanStep *reduce_block(Reducer *reducer, const PlanStep *block) {
     Planner *planner = reducer->planner;
     plan_begin(planner);
     FOR_EACH (step, block) {
-        planner->position = step->position;
-        if (step->kind == PLAN_STEP_AWAIT_FRAME) {
-            await_frame(planner);
-        } else if (step->kind == PLAN_STEP_AWAIT_LINE) {
-            await_line(planner, step->offset);
-        } else if (step->kind == PLAN_STEP_ZERO_FLAG) {
-            const PlanValue *flag = chip_bits(planner, PLAN_BYTE, DMACONR, ZERO_FLAG);
-            plan_wait(planner);
-            plan_comment(planner, "the blitter's zero flag");
-            plan_set(planner, step->target, plan_with(planner, PLAN_NOT_EQUAL, flag, 0));
-        } else {
+        if (!m68k_expand_step(planner, step)) {
             plan_add(planner, reduce_step(reducer, *step));
         }
     }
