@@ -17,7 +17,8 @@ static int64_t cross(Vector a, Vector b) {
 }
 
 static Vector wall_start(const Rows *walls, int64_t wall, Vector eye) {
-    return (Vector){scene_rows_get(walls, wall, X0) - eye.x, scene_rows_get(walls, wall, Y0) - eye.y};
+    return (Vector){scene_rows_get(walls, wall, X0) - eye.x,
+                    scene_rows_get(walls, wall, Y0) - eye.y};
 }
 
 static Vector wall_direction(const Rows *walls, int64_t wall) {
@@ -59,7 +60,7 @@ SCENE_MODEL(bsp_order) {
 
 static Vector ray_of(Scene *scene, int64_t column, int64_t count) {
     const int64_t angle = scene_integer(scene, "angle");
-    const Vector ahead = {scene_sine(angle + 90) / 4, scene_sine_of_degrees(angle) / 4};
+    const Vector ahead = {scene_sine(angle + 90) / 4, scene_sine(angle) / 4};
     const int64_t aside = scene_ranged(scene, "spread", 0, 4096, 0) * (2 * column + 1 - count);
     return (Vector){ahead.x - ahead.y * aside / (256 * count),
                     ahead.y + ahead.x * aside / (256 * count)};
@@ -152,7 +153,8 @@ SCENE_MODEL(textured_spans) {
         if (distance >= 0 && down >= 0 && down < height &&
             scene_use_cell(scene, scene_rows_get(&hits, x - into->x, 2)) &&
             scene_texel(scene,
-                        scene_floor_modulo(scene_rows_get(&hits, x - into->x, 1), 256) * scene->width / 256,
+                        scene_floor_modulo(scene_rows_get(&hits, x - into->x, 1), 256) *
+                            scene->width / 256,
                         (2 * down + 1) * scene->height / (2 * height), &texel)) {
             scene_paint_texel(scene, x, y, texel, MAXIMUM(0, 255 - distance * fog / CELL));
         }
@@ -174,8 +176,10 @@ SCENE_MODEL(voxel_columns) {
         const int64_t distance = scene_ranged(scene, "distance", 1, 4096, 0);
         int64_t highest = area.bottom;
         for (int64_t z = 1; z <= distance; z++) {
-            const int64_t i = scene_floor_modulo(eye.x + scene_floor_divide(ray.x * z, UNIT), heights.width);
-            const int64_t j = scene_floor_modulo(eye.y + scene_floor_divide(ray.y * z, UNIT), heights.height);
+            const int64_t i =
+                scene_floor_modulo(eye.x + scene_floor_divide(ray.x * z, UNIT), heights.width);
+            const int64_t j =
+                scene_floor_modulo(eye.y + scene_floor_divide(ray.y * z, UNIT), heights.height);
             const int64_t top =
                 horizon + (altitude - model_view_get(&heights, (int32_t)i, (int32_t)j)) * scale / z;
             uint32_t texel = 0;

@@ -69,7 +69,7 @@ SCENE_MODEL(ellipse) {
 // d).
 static int64_t degree_of(int64_t x, int64_t y) {
     int64_t degree = (int64_t)floor(atan2((double)y, (double)x) * 180 / M_PI) + 1;
-    while (scene_sine(degree + 90) * y - scene_sine_of_degrees(degree) * x < 0) {
+    while (scene_sine(degree + 90) * y - scene_sine(degree) * x < 0) {
         degree--;
     }
     return scene_floor_modulo(degree, 360);
@@ -89,8 +89,9 @@ SCENE_MODEL(arc) {
         const int64_t across = x - centre_x;
         const int64_t down = y - centre_y;
         if (is_in_disc(across, down, radius) && !is_in_disc(across, down, hole) &&
-            (across == 0 && down == 0 ? 0 : scene_floor_modulo(degree_of(across, down) - from, 360)) <
-                sweep) {
+            (across == 0 && down == 0
+                 ? 0
+                 : scene_floor_modulo(degree_of(across, down) - from, 360)) < sweep) {
             scene_paint_ink(scene, x, y, color, 255);
         }
     }
@@ -180,7 +181,7 @@ SCENE_MODEL(textured_triangle) {
 SCENE_MODEL(flood_fill) {
     const ModelView *into = &scene->into;
     const uint32_t boundary = (uint32_t)scene_floor_modulo(scene_integer(scene, "boundary"),
-                                                     (int64_t)1 << into->surface->depth);
+                                                           (int64_t)1 << into->surface->depth);
     const uint32_t color = (uint32_t)scene_integer(scene, "color");
     int32_t *reached = NULL;
     int32_t x = (int32_t)scene_integer(scene, "x");
