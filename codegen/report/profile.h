@@ -2,6 +2,7 @@
 // describes the JSON.
 #pragma once
 
+#include "base/array.h"
 #include "codegen/backend.h"
 
 #include <jansson.h>
@@ -14,8 +15,10 @@ typedef struct Profile {
     Text text;
 } Profile;
 
-// Measures each routine, and then runs the device for so many frames. False after an error.
-bool profile_amiga(Build *build, Device *device, uint32_t frames, Profile *profile);
+// Measures each routine, and then runs the device for so many frames. `calls` is an stb_ds array
+// of those whose arguments the user chose. False after an error.
+bool profile_amiga(Build *build, Device *device, const IrInvocation *const *calls, uint32_t frames,
+                   Profile *profile);
 
 // Appends the text form of an Amiga's figures.
 void profile_print_amiga(Text *text, const json_t *figures);

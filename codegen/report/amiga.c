@@ -1,0 +1,129 @@
+// The profile of an Amiga program: its routines, its lists, its frames and its memory.
+#include "codegen/report/recording.h"
+#include "codegen/report/routines.h"
+#include "codegen/verify/verify.h"
+
+typedef struct ListUse {
+    uint64_t steps;
+    uint64_t blits;
+    uint64_t blitter_cycles;
+    uint64_t first_clock;
+    uint64_t last_clock;
+} ListUse;
+
+static ListUse list_use(const Recording *recording, uint32_t frame, const IrBuffer *list) {
+    const uint32_t start = amiga_buffer_address(recording->image, list);
+    const uint32_t size = list->size * list->copies;
+    ListUse use = {0};
+    FOR_EACH (step, recording->steps) {
+        if (step->first_fetch.frame == frame && step->address - start < size) {
+            use.first_clock = use.steps++ ? use.first_clock : step->first_fetch.clock;
+            use.last_clock = step->second_fetch.clock;
+        }
+    }
+    FOR_EACH (blit, recording->blits) {
+        if (blit->origin.beam.frame == frame && blit->origin.address - start < size) {
+            use.blits++;
+            use.blitter_cycles += blit->cycles;
+            use.last_clock = MAXIMUM(use.last_clock, blit->end.clock);
+        }
+    }
+    return use;
+}
+
+// `slots` is NULL if no frame was run.
+static json_t *describe_lists(const Build *build, const Recording *recording,
+                              const AmigaSlots *slots) {
+    json_t *rows = json_array();
+    FOR_EACH (item, build->program->lists) {
+        const IrBuffer *buffer = (*item)->buffer;
+        const ListUse use = slots ? list_use(recording, slots->start.frame, buffer) : (ListUse){0};
+        json_t *row = json_pack("{s:s, s:I, s:I, s:n, s:n, s:n}", "name", (*item)->name, "bytes",
+                                (json_int_t)buffer->size * buffer->copies, "instructions",
+                                (json_int_t)buffer->size / COPPER_INSTRUCTION_SIZE, "blits",
+                                "blitter_cycles", "raster_lines");
+        if (use.steps > 0) {
+            json_object_set_new(row, "blits", json_integer((json_int_t)use.blits));
+            json_object_set_new(row, "blitter_cycles",
+                                json_integer((json_int_t)use.blitter_cycles));
+            json_object_set_new(row, "raster_lines",
+                                profile_raster_lines(recording->image->product->profile,
+                                                     use.last_clock - use.first_clock));
+        }
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static json_t *describe_frame(const AmigaDevice *device, const AmigaSlots *slots) {
+    json_int_t counts[AMIGA_OWNER_COUNT] = {0};
+    json_int_t total = 0;
+    for (uint32_t line = 0; line < slots->lines; line++) {
+        for (uint32_t slot = 0; slot < slots->lengths[line]; slot++, total++) {
+            const uint32_t owner = slots->owners[line][slot];
+            counts[owner >= AMIGA_OWNER_BITPLANE ? AMIGA_OWNER_BITPLANE
+                                                 : MINIMUM(owner, AMIGA_OWNER_SPRITE)]++;
+        }
+    }
+    json_t *owners =
+        json_pack("{s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "refresh",
+                  counts[AMIGA_OWNER_REFRESH], "bitplanes", counts[AMIGA_OWNER_BITPLANE], "sprites",
+                  counts[AMIGA_OWNER_SPRITE], "copper", counts[AMIGA_OWNER_COPPER], "blitter",
+                  counts[AMIGA_OWNER_BLITTER], "blitter_idle", counts[AMIGA_OWNER_BLITTER_IDLE],
+                  "cpu", counts[AMIGA_OWNER_CPU], "free", counts[AMIGA_OWNER_NONE]);
+    return json_pack("{s:I, s:I, s:I, s:o, s:o}", "lines", (json_int_t)slots->lines, "color_clocks",
+                     total, "passes", (json_int_t)device->passes, "worst_lines",
+                     device->passes ? json_integer(device->longest_pass) : json_null(), "slots",
+                     owners);
+}
+
+static json_t *describe_memory(const AmigaImage *image, bool is_chip) {
+    const AmigaProfile *machine = image->product->profile;
+    json_int_t used = 0;
+    FOR_EACH (segment, image->image->segments) {
+        used += (segment->address < machine->chip_ram_size) == is_chip ? segment->section->size : 0;
+    }
+    return json_pack("{s:I, s:I}", "used", used, "size",
+                     (json_int_t)(is_chip ? machine->chip_ram_size : machine->fast_ram_size));
+}
+
+static bool run_frames(Build *build, AmigaDevice *device, uint32_t frames) {
+    device->options.records_slots = true;
+    if (!amiga_device_run_frames(&device->device, frames, NULL, NULL)) {
+        verify_report_fault(build, &device->device,
+                            position_of_file(build->arena, build->options->path), NULL);
+        return false;
+    }
+    // A blit is reported as it ends, which may be in the next frame.
+    const uint32_t most_of_a_frame = amiga_profile_frame_clocks(device->product->profile) / 8 * 7;
+    amiga_run(device->amiga, (AmigaUntil){.clocks = most_of_a_frame, .blitter_idle = true});
+    return true;
+}
+
+bool profile_amiga(Build *build, Device *base, const IrInvocation *const *calls, uint32_t frames,
+                   Profile *profile) {
+    AmigaDevice *device = amiga_device_of(base);
+    const AmigaProfile *machine = device->product->profile;
+    const Recording *recording = recording_start(build->arena, device);
+    const AmigaSlots *slots = NULL;
+    if (frames > 0 && (build->program->demo || arrlen(build->program->lists) > 0)) {
+        if (!run_frames(build, device, frames)) {
+            return false;
+        }
+        slots = amiga_slots(device->amiga);
+        profile->trace = recording_trace(build->arena, recording, slots);
+        profile->picture =
+            amiga_picture(device->amiga, build->arena, amiga_raster_window(device->amiga));
+    }
+    profile->conversions = json_array();
+    profile->figures = json_pack(
+        "{s:o, s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "target",
+        profile_string(bytes_of_string(build->program->target->name)), "cpu",
+        machine->cpu_model->name, "cycles_are_exact", cpu_model_is_exact(machine->cpu_model),
+        "routines", profile_routines(build, device->image, calls, profile->conversions), "lists",
+        describe_lists(build, recording, slots), "frame",
+        slots ? describe_frame(device, slots) : json_null(), "chip_ram",
+        describe_memory(device->image, true), "fast_ram", describe_memory(device->image, false));
+    profile_print_amiga(&profile->text, profile->figures);
+    return true;
+}

@@ -1,0 +1,175 @@
+#include "codegen/report/routines.h"
+
+#include "codegen/report/recording.h"
+#include "codegen/verify/cases.h"
+
+// Sampling a routine ends at whichever comes first.
+enum { MOST_SAMPLES = 400, MOST_SAMPLED_CLOCKS = 10000000, MIXED_SAMPLES = 32 };
+
+typedef struct Cost {
+    bool is_known;
+    uint64_t cpu_cycles;
+    uint64_t blits;
+    uint64_t blitter_cycles;
+    uint64_t color_clocks;
+    ActualArgument arguments[IR_PARAMETER_LIMIT];
+} Cost;
+
+// A device of the routine's own, so that no other routine's leavings change its cost.
+typedef struct Bench {
+    const IrRoutine *routine;
+    AmigaDevice *device;
+    Recording *recording;
+    Model *model;
+} Bench;
+
+json_t *profile_raster_lines(const AmigaProfile *machine, uint64_t color_clocks) {
+    const uint64_t frame = amiga_profile_frame_clocks(machine);
+    const uint64_t tenths = (10 * color_clocks * machine->lines + frame / 2) / frame;
+    return json_real((double)tenths / 10);
+}
+
+// The first call finds the CPU's own time, and the second the time with the blitter at its speed.
+static Cost measure(const Bench *bench, Cost cost) {
+    Device *device = &bench->device->device;
+    DeviceCall counted = {bench->routine, cost.arguments, .counts_cycles = true};
+    DeviceCall timed = {bench->routine, .arguments = cost.arguments};
+    if (!device->operations->call(device, &counted)) {
+        return cost;
+    }
+    const Recording before = *bench->recording;
+    const uint64_t start = amiga_beam(bench->device->amiga).clock;
+    cost.is_known = device->operations->call(device, &timed);
+    cost.cpu_cycles = (uint64_t)counted.cycles;
+    cost.blits = bench->recording->blit_count - before.blit_count;
+    cost.blitter_cycles = bench->recording->blit_cycles - before.blit_cycles;
+    cost.color_clocks = amiga_beam(bench->device->amiga).clock - start;
+    return cost;
+}
+
+static Cost measure_call(const Bench *bench, const IrInvocation *call) {
+    Cost cost = {0};
+    FOR_EACH (value, call->arguments) {
+        cost.arguments[value - call->arguments] =
+            value->kind == IR_VALUE_BUFFER ? (ActualArgument){0, value->buffer}
+                                           : (ActualArgument){(int32_t)value->number, NULL};
+    }
+    return measure(bench, cost);
+}
+
+static Cost measure_worst(Arena *arena, const Bench *bench) {
+    Device *device = &bench->device->device;
+    Cost sample = {0};
+    Cost worst = {0};
+    FOR_EACH (parameter, bench->routine->parameters) {
+        if (parameter->buffer && !device->operations->memory(device, parameter->buffer)) {
+            return worst;
+        }
+        sample.arguments[parameter - bench->routine->parameters].buffer = parameter->buffer;
+    }
+    const Cases *cases = cases_find(arena, bench->model, bench->routine);
+    const uint64_t count =
+        cases_total(cases) == 1 ? 1 : MINIMUM(cases_required(cases) + MIXED_SAMPLES, MOST_SAMPLES);
+    Random random = {1};
+    for (uint64_t i = 0;
+         i < count && amiga_beam(bench->device->amiga).clock < MOST_SAMPLED_CLOCKS &&
+         !amiga_fault(bench->device->amiga);
+         i++) {
+        cases_sample(cases, i, &random, sample.arguments);
+        const Cost cost = measure(bench, sample);
+        worst = cost.is_known && cost.color_clocks > worst.color_clocks ? cost : worst;
+    }
+    return worst;
+}
+
+static Cost measure_routine(Build *build, const IrRoutine *routine,
+                            const IrInvocation *const *calls) {
+    Arena *arena = arena_create();
+    Device *device = build->backend->open(build, arena);
+    const Bench bench = {routine, amiga_device_of(device),
+                         recording_start(arena, amiga_device_of(device)),
+                         model_create(arena, build->program)};
+    const IrInvocation *chosen = NULL;
+    FOR_EACH (call, calls) {
+        chosen = (*call)->routine == routine ? *call : chosen;
+    }
+    Cost cost = {0};
+    if (device->operations->initialize(device)) {
+        cost = chosen ? measure_call(&bench, chosen) : measure_worst(arena, &bench);
+    }
+    arena_destroy(arena);
+    return cost;
+}
+
+// Code
+
+static uint32_t nearer_symbol(const AmigaImage *image, const char *symbol, uint32_t start,
+                              uint32_t end) {
+    uint32_t address = 0;
+    return symbol && asm_image_symbol(image->image, symbol, &address) && address > start
+               ? MINIMUM(address, end)
+               : end;
+}
+
+// The instructions from the routine's symbol up to the next routine or to any data.
+static uint32_t code_size(const AmigaImage *image, const AmigaRoutine *routine) {
+    const AmigaProduct *product = image->product;
+    const uint32_t start = amiga_symbol_address(image, routine->symbol);
+    uint32_t end = nearer_symbol(image, product->init.symbol, start, UINT32_MAX);
+    end = nearer_symbol(image, product->demo.symbol, start, end);
+    FOR_EACH (other, product->planner->program->routines) {
+        const AmigaRoutine *next = &product->routines[(*other)->index];
+        end = next == routine ? end : nearer_symbol(image, next->symbol, start, end);
+        end = nearer_symbol(image, next->setup_symbol, start, end);
+        end = nearer_symbol(image, next->start_symbol, start, end);
+    }
+    uint32_t address = start;
+    for (const AsmLine *line;
+         address < end && (line = asm_image_line(image->image, address)) && line->is_instruction;) {
+        address += line->size;
+    }
+    return address - start;
+}
+
+static json_t *figure(const Cost *cost, uint64_t value) {
+    return cost->is_known ? json_integer((json_int_t)value) : json_null();
+}
+
+static json_t *describe(const AmigaImage *image, const char *name, const AmigaRoutine *routine,
+                        const Cost *cost) {
+    json_t *arguments = json_object();
+    for (size_t i = 0; cost->is_known && i < arrlenu(routine->source->parameters); i++) {
+        const IrParameter *parameter = &routine->source->parameters[i];
+        if (parameter->variable) {
+            json_object_set_new(arguments, parameter->name,
+                                json_integer(cost->arguments[i].number));
+        }
+    }
+    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o}", "name", name, "bytes",
+                     (json_int_t)code_size(image, routine), "cpu_cycles",
+                     figure(cost, cost->cpu_cycles), "blits", figure(cost, cost->blits),
+                     "blitter_cycles", figure(cost, cost->blitter_cycles), "raster_lines",
+                     cost->is_known
+                         ? profile_raster_lines(image->product->profile, cost->color_clocks)
+                         : json_null(),
+                     "arguments", arguments);
+}
+
+json_t *profile_routines(Build *build, const AmigaImage *image, const IrInvocation *const *calls,
+                         json_t *conversions) {
+    json_t *rows = json_array();
+    FOR_EACH (item, build->program->routines) {
+        const IrRoutine *source = *item;
+        if (source->kind == IR_ROUTINE_EXTERN) {
+            continue;
+        }
+        const Cost cost =
+            source->kind == IR_ROUTINE_C2P ? (Cost){0} : measure_routine(build, source, calls);
+        json_array_append_new(
+            rows, describe(image, source->name, &image->product->routines[source->index], &cost));
+    }
+    if (build->program->demo) {
+        json_array_append_new(rows, describe(image, "demo", &image->product->demo, &(Cost){0}));
+    }
+    return rows;
+}
