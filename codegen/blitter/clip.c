@@ -9,6 +9,7 @@ typedef struct Clipper {
     Window *windows; // for each view
     Draw *draw;
     const void *context;
+    bool is_cut_on_left; // by the destination, and by nothing else
 } Clipper;
 
 Window window_of(Lowering *lowering, const View *view, const Value at[AXIS_COUNT],
@@ -64,7 +65,10 @@ static void move_views(Lowering *lowering, const Clipper *clipper, Drawing *part
                 range.high = MINIMUM(range.high, window->high[axis]->range.high - least_size);
             }
         }
-        if (!view_is_tiled(&views[i])) {
+        if (axis == AXIS_X && clipper->is_cut_on_left && views[i].at[axis] == views[0].at[axis] &&
+            !view_is_tiled(&views[i])) {
+            part->views[i].at[axis] = clipper->windows[0].low[axis];
+        } else if (!view_is_tiled(&views[i])) {
             part->views[i].at[axis] =
                 NARROW(ADD(views[i].at[axis], part->skipped[axis]), range.low, range.high);
         }
@@ -119,13 +123,15 @@ static Value visible_size(Lowering *lowering, const Clipper *clipper, const Draw
     return LET("size", NARROW(size, 1, most));
 }
 
-static bool is_cut_cleanly(Lowering *lowering, const Clipper *clipper) {
-    bool is_clean =
-        !may_pass_end(clipper, 0, AXIS_X) || plan_is(AND(clipper->windows[0].high[AXIS_X], 15), 0);
-    for (uint32_t i = 1; i < clipper->drawing->view_count; i++) {
-        is_clean &= !may_pass_end(clipper, i, AXIS_X);
+static void note_right_edge(Lowering *lowering, const Clipper *clipper, Drawing *part) {
+    bool is_cut_by_source = false;
+    for (uint32_t i = 1; i < part->view_count; i++) {
+        is_cut_by_source |= may_pass_end(clipper, i, AXIS_X);
     }
-    return is_clean;
+    part->keeps_end = !is_cut_by_source && !may_pass_end(clipper, 0, AXIS_X);
+    part->is_cut_cleanly =
+        part->keeps_end ||
+        (!is_cut_by_source && plan_is(AND(clipper->windows[0].high[AXIS_X], 15), 0));
 }
 
 static void draw_part(Lowering *lowering, const Clipper *clipper) {
@@ -144,16 +150,50 @@ static void draw_part(Lowering *lowering, const Clipper *clipper) {
         move_views(lowering, clipper, &part, axis, 1);
         part.size[axis] = visible_size(lowering, clipper, &part, axis);
     }
-    part.is_cut_cleanly = is_cut_cleanly(lowering, clipper);
+    note_right_edge(lowering, clipper, &part);
     clipper->draw(lowering, clipper->context, &part);
     plan_if_likely(lowering->planner, visible, plan_end(lowering->planner), NULL);
+}
+
+// Whether the destination alone can cut the left edge, and at a constant place.
+static bool has_one_left_edge(const Clipper *clipper) {
+    const View *views = clipper->drawing->views;
+    Value low = clipper->windows[0].low[AXIS_X];
+    bool has = plan_is_constant(low) && views[0].at[AXIS_X]->range.low < low->number &&
+               views[0].at[AXIS_X]->range.high >= low->number;
+    for (uint32_t i = 1; i < clipper->drawing->view_count; i++) {
+        has &= (view_is_tiled(&views[i]) || views[i].is_constant ||
+                views[i].phase_class < WORD_BITS) &&
+               views[i].at[AXIS_X]->range.low >= 0;
+    }
+    return has;
+}
+
+static const PlanStep *part_within(Lowering *lowering, Clipper clipper, IrRange range) {
+    Drawing side = drawing_copy(lowering, clipper.drawing);
+    side.views[0].at[AXIS_X] = NARROW(side.views[0].at[AXIS_X], range.low, range.high);
+    clipper.drawing = &side;
+    plan_begin(lowering->planner);
+    draw_part(lowering, &clipper);
+    return plan_end(lowering->planner);
+}
+
+// A bob that is cut on the left has a known phase in the destination, and any other has one in its
+// sources. Either is much less work than a blit with neither.
+static void draw_part_by_sides(Lowering *lowering, const Clipper *clipper) {
+    const int32_t low = clipper->windows[0].low[AXIS_X]->number;
+    Clipper cut = *clipper;
+    cut.is_cut_on_left = true;
+    const PlanStep *left = part_within(lowering, cut, (IrRange){INT16_MIN, low - 1});
+    const PlanStep *other = part_within(lowering, *clipper, (IrRange){low, INT16_MAX});
+    plan_if(lowering->planner, LESS(clipper->drawing->views[0].at[AXIS_X], low), left, other);
 }
 
 void drawing_clip(Lowering *lowering, const Drawing *drawing, Draw *draw, const void *context) {
     static const Value NO_RECTANGLE[AXIS_COUNT] = {0};
     Planner *planner = lowering->planner;
     const Clipper clipper = {drawing, ARENA_ARRAY(lowering->arena, Window, drawing->view_count),
-                             draw, context};
+                             draw, context, false};
     if (drawing->size[AXIS_X]->range.high < 1 || drawing->size[AXIS_Y]->range.high < 1) {
         return;
     }
@@ -173,7 +213,10 @@ void drawing_clip(Lowering *lowering, const Drawing *drawing, Draw *draw, const 
     const PlanStep *whole = plan_end(planner);
     plan_begin(planner);
     if (!is_true(inside)) {
-        draw_part(lowering, &clipper);
+        const bool has_sides = is_fixed && drawing->view_count > 1 &&
+                               drawing->views[0].phase_class >= WORD_BITS &&
+                               has_one_left_edge(&clipper);
+        (has_sides ? draw_part_by_sides : draw_part)(lowering, &clipper);
     }
     plan_if_likely(planner, inside, whole, plan_end(planner));
 }

@@ -50,6 +50,7 @@ typedef struct Drawing {
     Value unclipped_size[AXIS_COUNT];
     Value skipped[AXIS_COUNT];
     bool is_cut_cleanly; // the right edge is cut at a word of the destination, or not at all
+    bool keeps_end;      // the right edge is not cut
 } Drawing;
 
 // Both ends of each axis; the high one is left out.

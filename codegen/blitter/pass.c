@@ -40,7 +40,8 @@ static Sweep sweep_of(Lowering *lowering, const Wired *wired, bool is_descending
                    .height = pass->size[AXIS_Y],
                    .planes = pass->planes,
                    .is_descending = is_descending,
-                   .is_upward = down.high > 0 || (is_descending && down.low == 0),
+                   .is_upward = down.high > 0 || (is_descending && down.low == 0 &&
+                                                  plan_is_constant(pass->size[AXIS_Y])),
                    .found = pass->found};
     for (Channel channel = 0; channel < CHANNEL_D; channel++) {
         const Stream *source = pass_source(pass, &wired->wiring, channel);
@@ -119,21 +120,18 @@ static Wired columns_of(Lowering *lowering, const Wired *wired, Value offset, Va
     for (int32_t i = 0; i <= part.pass.source_count; i++) {
         Stream *stream =
             i < part.pass.source_count ? &part.pass.sources[i] : &part.pass.destination;
-        if (!stream->word) {
+        if (!stream->word && width != wired->pass.size[AXIS_X]) {
+            stream->end_phase = NULL;
             stream->at[AXIS_X] = NARROW(ADD(stream->at[AXIS_X], offset), 0, INT16_MAX);
         }
     }
     return part;
 }
 
-static bool ends_cleanly(Lowering *lowering, const Pass *pass, const Stream *key) {
-    return key->ends_cleanly || plan_is(pass_end_phase(lowering, pass, key), 15);
-}
-
 static void emit_part(Lowering *lowering, const Wired *wired, Value offset, Value width,
                       bool is_descending) {
     const Stream *key = pass_source(&wired->pass, &wired->wiring, CHANNEL_A);
-    const bool may_spill = !is_descending && key && ends_cleanly(lowering, &wired->pass, key);
+    const bool may_spill = !is_descending && key && pass_ends_cleanly(lowering, &wired->pass, key);
     if (width->range.high < 1) {
         return;
     }
@@ -164,7 +162,7 @@ static void emit_either_way(Lowering *lowering, const Wired *wired) {
     Value to_end = pass_end_phase(lowering, pass, into);
     Value is_leftward = LESS(to, from);
     Value source_tail = CHOOSE(LESS(from_end, to_end), ADD(from_end, 1), 0);
-    Value spill = is_key && !ends_cleanly(lowering, pass, source)
+    Value spill = is_key && !pass_ends_cleanly(lowering, pass, source)
                       ? CHOOSE(LESS(to_end, from_end), ADD(to_end, 1), 0)
                       : VALUE(0);
     Value ascending = CHOOSE(is_leftward, source_tail, SUBTRACT(width, spill));
@@ -245,6 +243,9 @@ static void emit_ascending(Lowering *lowering, const Wired *wired) {
     Value is_safe = EITHER(has_next_row, LESS(x, x_limit));
     Wired corner = *wired;
     corner.pass.destination.at[AXIS_X] = NARROW(x, x_limit, INT16_MAX);
+    if (pass->old != NO_SOURCE) {
+        corner.pass.sources[pass->old] = corner.pass.destination;
+    }
     if (plan_is_constant(is_safe) || pass->kind == PASS_TEST) {
         is_safe = VALUE(is_true(is_safe) || pass->kind == PASS_TEST);
     } else if (x->range.high == x_limit) {

@@ -57,6 +57,7 @@ typedef struct Wiring {
 Value pass_phase(Lowering *lowering, const Pass *pass, const Stream *stream);
 // The same of the last pixel.
 Value pass_end_phase(Lowering *lowering, const Pass *pass, const Stream *stream);
+bool pass_ends_cleanly(Lowering *lowering, const Pass *pass, const Stream *key);
 bool pass_is_shifted(Lowering *lowering, const Pass *pass, const Stream *stream);
 // The source on the channel, or NULL.
 const Stream *pass_source(const Pass *pass, const Wiring *wiring, Channel channel);

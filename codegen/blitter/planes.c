@@ -130,6 +130,7 @@ static Stream constant_source(Runner *runner, const Batch *batch, int32_t source
         Stream *stream = &direct.sources[source];
         *stream = source_of_plane(lowering, drawing, leaves[0]->view, leaves[0]->plane);
         stream->plane_step = planes > 1 && leaves[1] == leaves[0] ? 0 : stream->plane_step;
+        stream->end_phase = batch->pass.sources[source].end_phase;
         stream->ends_cleanly = layout->stream.ends_cleanly;
         for (uint32_t plane = 0; stream->ends_cleanly && plane < planes; plane++) {
             stream->ends_cleanly = source_ends_cleanly(lowering, drawing, leaves[plane]);
@@ -139,7 +140,9 @@ static Stream constant_source(Runner *runner, const Batch *batch, int32_t source
             return *stream;
         }
     }
-    return source_bake(lowering, drawing, layout, leaves, planes, interleaves);
+    Stream copy = source_bake(lowering, drawing, layout, leaves, planes, interleaves);
+    copy.end_phase = batch->pass.sources[source].end_phase;
+    return copy;
 }
 
 static void find_changing_sources(Runner *runner, Batch *batch) {
@@ -152,8 +155,9 @@ static void find_changing_sources(Runner *runner, Batch *batch) {
         } else if (is_repeated(runner, leaf)) {
             Lowering *lowering = runner->lowering;
             const RepeatedTile *tile = &runner->tiles[leaf->view];
-            *stream = tile->stream;
-            stream->address = ADD(stream->address,
+            stream->stride = tile->stream.stride;
+            stream->plane_step = tile->stream.plane_step;
+            stream->address = ADD(tile->stream.address,
                                   (int64_t)(leaf->plane - tile->first_plane) * stream->plane_step);
         }
         if (batch->pass.planes > 1 && step[1].cut->leaves[i] == leaf) {

@@ -51,6 +51,14 @@ static Stream stream_of(Lowering *lowering, const Schedule *schedule, const Step
     return stream;
 }
 
+// Clipping on the left moves a source's start, but not its end.
+static Value end_phase_of(Lowering *lowering, const Drawing *drawing, const Stream *stream) {
+    Value width = drawing->unclipped_size[AXIS_X];
+    return drawing->keeps_end && stream->phase_class < WORD_BITS && plan_is_constant(width)
+               ? AND(ADD(width, (int64_t)stream->phase_class - 1), 15)
+               : NULL;
+}
+
 Pass schedule_pass(Lowering *lowering, const Schedule *schedule, const Step *step) {
     const Drawing *drawing = schedule->drawing;
     const Stream scratch = schedule_scratch(lowering, drawing);
@@ -71,6 +79,9 @@ Pass schedule_pass(Lowering *lowering, const Schedule *schedule, const Step *ste
         const Node *leaf = step->cut->leaves[i];
         const bool is_staged = step->staged >> i & 1;
         pass.sources[i] = is_staged ? scratch : stream_of(lowering, schedule, step, leaf);
+        if (!is_staged && !pass.sources[i].word) {
+            pass.sources[i].end_phase = end_phase_of(lowering, drawing, &pass.sources[i]);
+        }
         if (!is_staged && step->is_final && is_old(drawing, leaf, step->plane)) {
             pass.old = i;
         }

@@ -92,5 +92,5 @@ void drawing_survey(Lowering *lowering, Drawing *drawing) {
         drawing->unclipped_size[axis] = drawing->size[axis];
         drawing->skipped[axis] = VALUE(0);
     }
-    drawing->is_cut_cleanly = true;
+    drawing->is_cut_cleanly = drawing->keeps_end = true;
 }

@@ -37,6 +37,7 @@ typedef struct Stream {
     uint32_t phase_class; // streams of one class have the same x mod 16
     int32_t period, band; // of a tile: y is taken mod `period`, and `band` rows follow any y
     bool ends_cleanly;    // the bits that follow the last pixel of a row in its word are 0
+    Value end_phase;      // of the last pixel, where x and the width do not show it; else NULL
     Overlap overlap;
 } Stream;
 

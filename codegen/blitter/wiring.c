@@ -14,7 +14,14 @@ Value pass_phase(Lowering *lowering, const Pass *pass, const Stream *stream) {
 }
 
 Value pass_end_phase(Lowering *lowering, const Pass *pass, const Stream *stream) {
+    if (stream->end_phase) {
+        return stream->end_phase;
+    }
     return AND(ADD(pass_phase(lowering, pass, stream), SUBTRACT(pass->size[AXIS_X], 1)), 15);
+}
+
+bool pass_ends_cleanly(Lowering *lowering, const Pass *pass, const Stream *key) {
+    return key->ends_cleanly || plan_is(pass_end_phase(lowering, pass, key), 15);
 }
 
 bool pass_is_shifted(Lowering *lowering, const Pass *pass, const Stream *stream) {
@@ -65,12 +72,16 @@ static bool overlap_allows(const Overlap *overlap, bool is_descending) {
            (is_descending ? across.low >= -WORD_BITS : across.high <= WORD_BITS);
 }
 
+// Whether a key that can feed the first word in this direction can also be masked in the last.
 static bool key_fits(Lowering *lowering, const Pass *pass, const Stream *key, bool is_descending) {
-    Value width = pass->size[AXIS_X];
-    return lowering_words(lowering, pass_phase(lowering, pass, key), width) ==
-               lowering_words(lowering, pass_phase(lowering, pass, &pass->destination), width) ||
-           (!is_descending &&
-            (key->ends_cleanly || plan_is(pass_end_phase(lowering, pass, key), 15)));
+    const Stream *into = &pass->destination;
+    if (is_descending) {
+        return is_true(
+            LESS_EQUAL(pass_phase(lowering, pass, into), pass_phase(lowering, pass, key)));
+    }
+    return pass_ends_cleanly(lowering, pass, key) ||
+           is_true(LESS_EQUAL(pass_end_phase(lowering, pass, key),
+                              pass_end_phase(lowering, pass, into)));
 }
 
 static bool one_blit_does(Lowering *lowering, const Pass *pass, const Wiring *wiring,
