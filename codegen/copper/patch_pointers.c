@@ -1,0 +1,180 @@
+// Re-aims the pointers of lists: scroll(), flip(), and the first field of an interlaced display.
+#include "base/array.h"
+#include "codegen/copper/patch.h"
+
+static void store_half(Planner *planner, const PlanValue *to, const CopperItem *item,
+                       const PlanValue *address) {
+    plan_store(planner, PLAN_WORD, to,
+               plan_unary(planner, item->instruction.is_high ? PLAN_HIGH : PLAN_LOW, address));
+}
+
+static const PlanValue *copy_address(Planner *planner, const IrBuffer *buffer, CopperAim aim) {
+    if (buffer->copies == 1) {
+        return plan_address(planner, plan_buffer_data(planner, buffer), 0);
+    }
+    const PlanData *pointer = aim == COPPER_AIM_SHOWN ? plan_shown_pointer(planner, buffer)
+                                                      : plan_hidden_pointer(planner, buffer);
+    return plan_load(planner, PLAN_LONG, plan_address(planner, pointer, 0));
+}
+
+// The copper must not meet a pointer half changed, nor some planes changed and not the others.
+static void await_item(Planner *planner, const CopperItem *last) {
+    const int32_t line = last->moment / COPPER_LINE_SLOTS + 1;
+    plan_add(planner,
+             (PlanStep){PLAN_STEP_AWAIT_LINE, planner->position,
+                        .offset = (uint16_t)MINIMUM(line, (int32_t)planner->profile->lines - 8)});
+}
+
+static const PlanValue *scroll_bits(Planner *planner, const CopperDisplay *display,
+                                    const CopperPlayfield *playfield, const PlanValue *x,
+                                    uint16_t *changed) {
+    const int32_t width = (int32_t)(8 * display->fetch_bytes);
+    const int32_t step = copper_scroll_step(planner->profile, display);
+    uint16_t *words = NULL;
+    for (int32_t i = 0; i < width; i++) {
+        arrput(words, copper_scroll_bits(display, playfield, i & -step));
+        *changed |= arrlast(words);
+    }
+    const PlanValue *table = patch_word_table(planner, "scroll_bits", words);
+    arrfree(words);
+    return plan_load(planner, PLAN_WORD,
+                     plan_index(planner, table, plan_with(planner, PLAN_AND, x, width - 1), 2));
+}
+
+// The fetch starts on a boundary of its own width, at or after x - lead.
+static const PlanValue *scroll_bytes(const CopperPatch *patch, const CopperDisplay *display,
+                                     const CopperPlayfield *playfield, const PlanValue *x) {
+    Planner *planner = patch->planner;
+    const int32_t width = (int32_t)(8 * display->fetch_bytes);
+    const int32_t step = copper_scroll_step(planner->profile, display);
+    const PlanValue *start = plan_with(planner, PLAN_ADD, x, width - step - display->lead);
+    const PlanValue *across =
+        plan_with(planner, PLAN_AND, plan_with(planner, PLAN_SHIFT_RIGHT, start, 3),
+                  -(int64_t)display->fetch_bytes);
+    return plan_index(planner, plan_unary(planner, PLAN_EXTEND, across), patch_argument(patch, "y"),
+                      playfield->surface->buffer->stride);
+}
+
+static void lower_scroll(const CopperPatch *patch, const CopperDisplay *display,
+                         const CopperPlayfield *playfield) {
+    Planner *planner = patch->planner;
+    const PlanValue *x = patch_argument(patch, "x");
+    const PlanValue *bytes =
+        plan_let(planner, "scrolled", scroll_bytes(patch, display, playfield, x));
+    const PlanValue *corner = plan_let(
+        planner, "corner",
+        plan_binary(planner, PLAN_ADD,
+                    copy_address(planner, playfield->surface->buffer, COPPER_AIM_SHOWN), bytes));
+    if (playfield->scrolled_bytes) {
+        plan_store(planner, PLAN_LONG, playfield->scrolled_bytes,
+                   patch_add(planner, bytes, -copper_scroll_bytes(display, playfield)));
+    }
+    FOR_EACH (item, patch->features->items) {
+        const bool is_scroll =
+            item->display == display && item->instruction.words[0] == REG_BPLCON1;
+        if (is_scroll && patch->slot->list->buffer->copies == 1 &&
+            item->moment < copper_moment(COPPER_STANDARD_TOP, 0)) {
+            await_item(planner, item);
+        }
+    }
+    FOR_EACH (item, patch->features->items) {
+        if (item->playfield == playfield) {
+            store_half(planner, patch_add(planner, patch->list, patch_data_offset(patch->features, item)), item,
+                       patch_add(planner, corner, item->plane_bytes));
+        } else if (item->display == display && item->instruction.words[0] == REG_BPLCON1) {
+            const PlanValue *word = patch_add(planner, patch->list, patch_data_offset(patch->features, item));
+            uint16_t changed = 0;
+            const PlanValue *bits = scroll_bits(planner, display, playfield, x, &changed);
+            const PlanValue *kept = plan_with(
+                planner, PLAN_AND, plan_load(planner, PLAN_WORD, word), (int16_t)~changed);
+            plan_store(planner, PLAN_WORD, word,
+                       display->playfield_count == 1 ? bits
+                                                     : plan_binary(planner, PLAN_OR, kept, bits));
+        }
+    }
+}
+
+void patch_scroll(const CopperPatch *patch) {
+    const bool is_back = ir_word_is(patch->call, "layer", "back");
+    bool is_found = false;
+    FOR_EACH (display, patch->features->scene->displays) {
+        if (display->slot == patch->slot && display->playfield_count > is_back) {
+            lower_scroll(patch, display, &display->playfields[is_back]);
+            is_found = true;
+        }
+    }
+    if (!is_found) {
+        patch_refuse(patch, is_back ? "no display with a back playfield" : "no display",
+                    is_back ? "display(near, back: far)" : "display(screen)");
+    }
+}
+
+static bool follows(const CopperItem *item, const IrBuffer *buffer) {
+    const CopperInstruction *instruction = &item->instruction;
+    return instruction->address && instruction->address->data->buffer == buffer &&
+           (instruction->aim == COPPER_AIM_SHOWN || instruction->aim == COPPER_AIM_HIDDEN);
+}
+
+static const PlanValue *current_address(Planner *planner, const CopperItem *item) {
+    const PlanValue *address = item->instruction.address;
+    const PlanValue *copy = copy_address(planner, address->data->buffer, item->instruction.aim);
+    if (item->playfield && item->playfield->scrolled_bytes) {
+        copy = plan_binary(planner, PLAN_ADD, copy,
+                           plan_load(planner, PLAN_LONG, item->playfield->scrolled_bytes));
+    }
+    return copy;
+}
+
+// The pointers of an interlaced display are set for the frame after, at the very end.
+static bool is_for_next_frame(const CopperItem *item) {
+    return item->playfield && item->display->is_interlaced;
+}
+
+void copper_lower_flip(Planner *planner, const CopperLists *lists, const IrBuffer *buffer) {
+    const CopperItem *last = NULL;
+    FOR_EACH (list, lists->lists) {
+        FOR_EACH (item, list->features->items) {
+            if (follows(item, buffer) && !is_for_next_frame(item) &&
+                (!last || item->moment > last->moment)) {
+                last = item;
+            }
+        }
+    }
+    if (last) {
+        await_item(planner, last);
+    }
+    FOR_EACH (list, lists->lists) {
+        const IrBuffer *own = list->source->buffer;
+        const CopperItem *leader = NULL;
+        const PlanValue *copy = NULL;
+        FOR_EACH (item, list->features->items) {
+            if (!follows(item, buffer)) {
+                continue;
+            }
+            if (!leader || leader->playfield != item->playfield ||
+                leader->instruction.aim != item->instruction.aim) {
+                leader = item;
+                copy = plan_let(planner, buffer->name, current_address(planner, item));
+            }
+            for (uint32_t i = 0; i < own->copies; i++) {
+                store_half(planner,
+                           plan_address(planner, plan_buffer_data(planner, own),
+                                        i * own->size + patch_data_offset(list->features, item)),
+                           item, patch_add(planner, copy, item->instruction.address->number));
+            }
+        }
+    }
+}
+
+void copper_lower_start(Planner *planner, const CopperList *list) {
+    bool is_set[CHIP_REGISTER_SPACE / 2] = {0};
+    FOR_EACH (item, list->features->items) {
+        const uint16_t offset = item->instruction.words[0];
+        if (is_for_next_frame(item) && item->instruction.is_high && !is_set[offset / 2]) {
+            is_set[offset / 2] = true;
+            plan_write(
+                planner, offset,
+                patch_add(planner, current_address(planner, item), item->instruction.address->number));
+        }
+    }
+}
