@@ -194,7 +194,7 @@ static void note_needs(CopperList *list, const CopperItem *item) {
     }
 }
 
-static CopperList finish_list(const Unit *unit, bool has_sprites) {
+static CopperList finish_list(const Unit *unit) {
     const CopperContext *context = &unit->context;
     CopperItem *items = unit->features->items;
     CopperLabel *labels = unit->labels;
@@ -204,10 +204,6 @@ static CopperList finish_list(const Unit *unit, bool has_sprites) {
     FOR_EACH (item, items) {
         item->instruction.comment = comment_on(context, item);
         note_needs(&list, item);
-        // Blank sprites need DMA only to end those that another list was showing.
-        if (copper_is_sprite_pointer(item->instruction.words[0]) && has_sprites) {
-            list.dma |= COPPER_DMA_SPRITES;
-        }
     }
     for (uint32_t copy = 0; copy < context->list->buffer->copies; copy++) {
         CopperInstruction *instructions = NULL;
@@ -257,17 +253,11 @@ static void add_alignments(Planner *planner, const CopperScene *scene,
 }
 
 static const CopperLists *finish_lists(Planner *planner, Unit *units) {
-    bool has_sprites = false;
-    FOR_EACH (unit, units) {
-        has_sprites |= arrlen(unit->scene->sprites) > 0;
-        for (size_t i = 0; i < COPPER_SPRITE_CHANNELS; i++) {
-            has_sprites |= unit->scene->has_own_pointer[i];
-        }
-    }
+
     CopperList *lists = NULL;
     CopperAlignment *alignments = NULL;
     FOR_EACH (unit, units) {
-        arrput(lists, finish_list(unit, has_sprites));
+        arrput(lists, finish_list(unit));
         unit->labels = NULL;
         add_alignments(planner, unit->scene, &alignments);
     }

@@ -64,3 +64,7 @@ void copper_lower_flip(Planner *planner, const CopperLists *lists, const IrBuffe
 
 // For MODULE_init and start(): sets the registers that a list takes over from the frame before.
 void copper_lower_start(Planner *planner, const CopperList *list);
+
+// For each pass of `every frame`, just after the frame has begun: lets the blits that a list starts
+// above the picture finish, so that the pass can use the blitter and what they read.
+void copper_lower_frame_start(Planner *planner, const CopperLists *lists);

@@ -77,12 +77,11 @@ static void note_cause(const CopperPlacer *placer, const CopperItem *item, int32
                          blitter_wait->moment / COPPER_LINE_SLOTS,
                          blitter_wait->moment % COPPER_LINE_SLOTS);
     } else {
-        diagnostics_note(
-            diagnostics, item->instruction.position,
-            "the %zu MOVE%s before it take 4 slots each, and bitplanes hold %d more of "
-            "the copper's slots",
-            moves, text_plural((int64_t)moves),
-            copper_timing_slots_lost(&placer->timing, opens, now));
+        diagnostics_note(diagnostics, item->instruction.position,
+                         "it follows %zu MOVE%s of 4 slots each, and bitplanes hold %d of the "
+                         "copper's slots meanwhile",
+                         moves, text_plural((int64_t)moves),
+                         copper_timing_slots_lost(&placer->timing, opens, now));
     }
 }
 

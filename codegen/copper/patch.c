@@ -11,8 +11,14 @@ const PlanValue *patch_add(Planner *planner, const PlanValue *address, int64_t o
 }
 
 const PlanValue *patch_clamp(Planner *planner, const PlanValue *value, int64_t low,
-                              const PlanValue *high) {
+                             const PlanValue *high) {
     return plan_binary(planner, PLAN_MINIMUM, plan_with(planner, PLAN_MAXIMUM, value, low), high);
+}
+
+void patch_await_line(Planner *planner, int32_t line) {
+    const int32_t latest = (int32_t)planner->profile->lines - 8;
+    plan_add(planner, (PlanStep){PLAN_STEP_AWAIT_LINE, planner->position,
+                                 .offset = (uint16_t)MINIMUM(line, latest)});
 }
 
 void patch_refuse(const CopperPatch *patch, const char *lack, const char *example) {
@@ -75,7 +81,8 @@ static const PlanValue *row_table(Planner *planner, const CopperRows *rows, int6
                               false);
 }
 
-static void lower_stored_row(const CopperPatch *patch, const CopperRows *rows, const PlanValue *address) {
+static void lower_stored_row(const CopperPatch *patch, const CopperRows *rows,
+                             const PlanValue *address) {
     Planner *planner = patch->planner;
     const PlanValue *values[COPPER_ROW_LIMIT];
     for (size_t column = 0, offset = 0; column < rows->width; column++) {
@@ -90,7 +97,8 @@ static void lower_stored_row(const CopperPatch *patch, const CopperRows *rows, c
     rows->lower(patch, rows->context, values);
 }
 
-static void lower_constant_row(const CopperPatch *patch, const CopperRows *rows, const CopperRow *row) {
+static void lower_constant_row(const CopperPatch *patch, const CopperRows *rows,
+                               const CopperRow *row) {
     const PlanValue *values[COPPER_ROW_LIMIT];
     for (size_t column = 0; column < rows->width; column++) {
         values[column] = constant(patch->planner, row->values[column]);
@@ -141,16 +149,16 @@ bool copper_lower(Planner *planner, const CopperLists *lists, const IrStatement 
     const BuiltinId builtin =
         statement->kind == IR_BUILTIN ? statement->call->builtin : BUILTIN_COUNT;
     void (*lower)(const CopperPatch *patch) = builtin == BUILTIN_COPPER_SCROLL ? patch_scroll
-                                        : builtin == BUILTIN_MOVE_WAIT   ? patch_move_wait
-                                        : builtin == BUILTIN_MOVE_SPRITE ? patch_move_sprite
-                                        : builtin == BUILTIN_FADE        ? patch_fade
-                                                                         : NULL;
+                                              : builtin == BUILTIN_MOVE_WAIT   ? patch_move_wait
+                                              : builtin == BUILTIN_MOVE_SPRITE ? patch_move_sprite
+                                              : builtin == BUILTIN_FADE        ? patch_fade
+                                                                               : NULL;
     if (!lower) {
         return false;
     }
     const IrSlot *slot = statement->call->arguments[0].value.slot;
-    CopperPatch patch = {planner, statement->call, slot, copper_list_of(lists, slot->list)->features,
-                   NULL};
+    CopperPatch patch = {planner, statement->call, slot,
+                         copper_list_of(lists, slot->list)->features, NULL};
     if (builtin != BUILTIN_MOVE_SPRITE) {
         plan_wait_for(planner, slot->list->buffer, true);
         patch.list = plan_let(planner, slot->list->name, plan_buffer(planner, slot->list->buffer));
@@ -159,3 +167,21 @@ bool copper_lower(Planner *planner, const CopperLists *lists, const IrStatement 
     return true;
 }
 
+void copper_lower_frame_start(Planner *planner, const CopperLists *lists) {
+    int32_t line = COPPER_NO_LINE;
+    FOR_EACH (list, lists->lists) {
+        FOR_EACH (item, list->features->items) {
+            const uint32_t offset = item->instruction.words[0];
+            const bool is_in_run =
+                item->moment < copper_moment(MAXIMUM(line + 2, COPPER_STANDARD_TOP), 0);
+            if ((offset == REG_BLTSIZE || offset == REG_BLTSIZH) && item->moment >= 0 &&
+                is_in_run) {
+                line = MAXIMUM(line, item->blit_end_line);
+            }
+        }
+    }
+    if (line != COPPER_NO_LINE) {
+        patch_await_line(planner, line + 1);
+        plan_wait(planner);
+    }
+}

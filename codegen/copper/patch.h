@@ -1,4 +1,5 @@
-// The CPU's side of a list: what the lowering of scroll(), move_wait(), move_sprite() and fade() shares.
+// The CPU's side of a list: what the lowering of scroll(), move_wait(), move_sprite() and fade()
+// shares.
 #pragma once
 
 #include "codegen/copper/schedule.h"
@@ -14,10 +15,12 @@ typedef struct CopperPatch {
 // Of the item's second word, in one copy of the list.
 int64_t patch_data_offset(const CopperFeatures *features, const CopperItem *item);
 const PlanValue *patch_add(Planner *planner, const PlanValue *address, int64_t offset);
-const PlanValue *patch_clamp(Planner *planner, const PlanValue *value, int64_t low, const PlanValue *high);
+const PlanValue *patch_clamp(Planner *planner, const PlanValue *value, int64_t low,
+                             const PlanValue *high);
 const PlanValue *patch_argument(const CopperPatch *patch, const char *name);
 // The address of a constant table, from an stb_ds array.
 const PlanValue *patch_word_table(Planner *planner, const char *name, const uint16_t *words);
+void patch_await_line(Planner *planner, int32_t line);
 // Reports that the slot holds the wrong kind of thing.
 void patch_refuse(const CopperPatch *patch, const char *lack, const char *example);
 

@@ -19,10 +19,7 @@ static const PlanValue *copy_address(Planner *planner, const IrBuffer *buffer, C
 
 // The copper must not meet a pointer half changed, nor some planes changed and not the others.
 static void await_item(Planner *planner, const CopperItem *last) {
-    const int32_t line = last->moment / COPPER_LINE_SLOTS + 1;
-    plan_add(planner,
-             (PlanStep){PLAN_STEP_AWAIT_LINE, planner->position,
-                        .offset = (uint16_t)MINIMUM(line, (int32_t)planner->profile->lines - 8)});
+    patch_await_line(planner, last->moment / COPPER_LINE_SLOTS + 1);
 }
 
 static const PlanValue *scroll_bits(Planner *planner, const CopperDisplay *display,
@@ -79,10 +76,12 @@ static void lower_scroll(const CopperPatch *patch, const CopperDisplay *display,
     }
     FOR_EACH (item, patch->features->items) {
         if (item->playfield == playfield) {
-            store_half(planner, patch_add(planner, patch->list, patch_data_offset(patch->features, item)), item,
-                       patch_add(planner, corner, item->plane_bytes));
+            store_half(planner,
+                       patch_add(planner, patch->list, patch_data_offset(patch->features, item)),
+                       item, patch_add(planner, corner, item->plane_bytes));
         } else if (item->display == display && item->instruction.words[0] == REG_BPLCON1) {
-            const PlanValue *word = patch_add(planner, patch->list, patch_data_offset(patch->features, item));
+            const PlanValue *word =
+                patch_add(planner, patch->list, patch_data_offset(patch->features, item));
             uint16_t changed = 0;
             const PlanValue *bits = scroll_bits(planner, display, playfield, x, &changed);
             const PlanValue *kept = plan_with(
@@ -105,7 +104,7 @@ void patch_scroll(const CopperPatch *patch) {
     }
     if (!is_found) {
         patch_refuse(patch, is_back ? "no display with a back playfield" : "no display",
-                    is_back ? "display(near, back: far)" : "display(screen)");
+                     is_back ? "display(near, back: far)" : "display(screen)");
     }
 }
 
@@ -172,9 +171,9 @@ void copper_lower_start(Planner *planner, const CopperList *list) {
         const uint16_t offset = item->instruction.words[0];
         if (is_for_next_frame(item) && item->instruction.is_high && !is_set[offset / 2]) {
             is_set[offset / 2] = true;
-            plan_write(
-                planner, offset,
-                patch_add(planner, current_address(planner, item), item->instruction.address->number));
+            plan_write(planner, offset,
+                       patch_add(planner, current_address(planner, item),
+                                 item->instruction.address->number));
         }
     }
 }

@@ -36,6 +36,11 @@ void copper_put(CopperPlacer *placer, CopperItem item) {
     item.moment =
         copper_timing_is_stuck(&placer->timing) ? -1 : copper_timing_earliest(&placer->timing);
     copper_report_late(placer, &item, item.due_line);
+    if (words[0] == REG_BLTSIZE || words[0] == REG_BLTSIZH) {
+        CopperTiming ahead = placer->timing;
+        copper_timing_run(&ahead, (const uint16_t[]){0x0001, 0x0000});
+        item.blit_end_line = ahead.clocks[COPPER_CLOCK_SLOW].line;
+    }
     if (words[0] == REG_COPJMP2) {
         note_jump(placer);
     }

@@ -78,16 +78,14 @@ static bool read_playfield(const CopperContext *context, CopperDisplay *display,
     const IrCall *call = display->statement->call;
     const IrRegion *region = ir_value(call, name)->region;
     const IrSurface *surface = region->surface;
-    const IrCall *options = surface->buffer->options;
+
     const int64_t x = ir_constant_value(region->x);
     const int64_t y = ir_constant_value(region->y);
     if ((surface->kind != IR_SURFACE_PIXELS && surface->kind != IR_SURFACE_PLANE) ||
         surface->buffer->format != IR_FORMAT_PLANAR || region->is_tiled) {
         return refuse(context, call, name, "only a planar bitmap, or one plane, can be displayed");
     }
-    if (options && ir_has(options, "memory") && !ir_word_is(options, "memory", "chip")) {
-        return refuse(context, call, name, "a bitmap must be in chip RAM to be displayed");
-    }
+
     if (x < 0 || y < 0 || ir_constant_value(region->width) < 1 ||
         ir_constant_value(region->height) < 1 ||
         x + ir_constant_value(region->width) > surface->width ||

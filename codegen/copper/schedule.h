@@ -46,8 +46,9 @@ typedef struct CopperItem {
     bool moves;          // a WAIT that is patched
     int32_t guard_above; // of a guard: the index of the one before, or -1 if a fixed wait is nearer
     uint32_t padding;    // no-ops to put before it
-    uint32_t *padding_at; // once placed: where to ask for more, or NULL
-    CopperMoment moment;  // once placed
+    uint32_t *padding_at;  // once placed: where to ask for more, or NULL
+    CopperMoment moment;   // once placed
+    int32_t blit_end_line; // once placed, of a MOVE that starts a blit: on a bus that the CPU polls
 } CopperItem;
 
 typedef enum CopperSpot {

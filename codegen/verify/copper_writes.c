@@ -232,8 +232,7 @@ static bool check_raw_words(Checker *checker, const CopperPromise *promise,
 
 static bool may_write(const IrStatement *statement, uint32_t offset) {
     const bool is_flow = offset >= REG_COP2LC && offset <= REG_COPJMP2 && offset != REG_COPJMP1;
-    const bool is_display =
-        offset >= REG_BPL1PT || (offset >= REG_DIWSTRT && offset <= REG_DDFSTOP);
+    const bool is_display = offset >= REG_BPL1PT || (offset >= REG_DIWSTRT && offset <= REG_DMACON);
     return offset == REG_NOOP || (copper_is_drawing(statement) && copper_is_blitter(offset)) ||
            (copper_is_call(statement, BUILTIN_DISPLAY) && is_display) ||
            (copper_is_call(statement, BUILTIN_COPPER_INTERRUPT) && offset == REG_INTREQ) ||
