@@ -30,7 +30,7 @@ static void read_clobbers(AmigaModule *module) {
                  (module->clobbers & ~M68K_ALL_REGISTERS))) {
         diagnostics_error(
             module->build->diagnostics, (Position){0},
-            "--clobbers takes a list of registers from d0-d7 and a0-a5, such as d2-d3/a2");
+            "--clobber takes a list of registers from d0-d7 and a0-a5, such as d2-d3/a2");
     }
 }
 

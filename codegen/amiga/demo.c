@@ -11,6 +11,9 @@ static void add(Planner *planner, PlanStepKind kind, uint16_t offset) {
 static void lower_pass(AmigaModule *module, const IrStatement *every_frame,
                        const PlanValue *frame) {
     Planner *planner = module->planner;
+    if (every_frame) {
+        copper_lower_frame_start(planner, module->product->lists);
+    }
     add(planner, PLAN_STEP_MARK, PLAN_MARK_FRAME_BEGUN);
     if (every_frame) {
         plan_bind(planner, every_frame->frames.counter, frame);

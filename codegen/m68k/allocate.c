@@ -221,7 +221,8 @@ static void fold_slots(Code *code, const int32_t *slots, Instruction *instructio
         can_change_memory(code, slots, instruction)) {
         *destination = slot_operand(slots, destination->base, instruction->size);
     }
-    if (reads_memory && source->mode == MODE_REGISTER && slots[source->base]) {
+    bool has_room = destination->mode == MODE_REGISTER || opcode == OP_MOVE || opcode == OP_INSERT;
+    if (reads_memory && has_room && source->mode == MODE_REGISTER && slots[source->base]) {
         *source = slot_operand(slots, source->base, instruction->size);
     }
 }

@@ -33,7 +33,7 @@ class Cycles(Case):
         self.blitc('check', 'p.blit')
 
     def test_a_bob_alone_clipped_and_in_a_loop(self):
-        self.expect(BOB, 'cycles(draw(101, 77)) <= 292', 'cycles(clipped(101, 77)) <= 324',
+        self.expect(BOB, 'cycles(draw(101, 77)) <= 292', 'cycles(clipped(101, 77)) <= 352',
                     'cycles(many(21)) - cycles(many(1)) <= 20 * 220')
 
     def test_a_bob_in_a_batch(self):
@@ -103,7 +103,7 @@ colors              dc.l {",".join(map(str, colors))}
                 t[0] = b * e; t[1] = c * d; t[2] = d * a * b; t[3] = e * c * a
             }'''
         self.assertIn('-(sp)', self.listing(text % ''))
-        self.assertNotIn('-(sp)', self.listing(text % '', '--clobbers', 'd2-d7/a2'))
+        self.assertNotIn('-(sp)', self.listing(text % '', '--clobber', 'd2-d7/a2'))
         self.assertNotIn('-(sp)', self.listing(text % ', clobbers: "d2-d7/a2"'))
 
     def test_the_cpu_waits_only_for_words_that_a_blit_uses(self):

@@ -18,7 +18,7 @@ copper view { display(screen); slot colors { for i in 0..4 { COLOR[i] = i } } }
 
 MAIN = '''
     section start,code
-    xdef    theirs,double
+    xdef    theirs,twice
     xref    game_init,play
     lea     $dff000,a6
     move.w  #$8240,$96(a6)
@@ -29,7 +29,7 @@ MAIN = '''
     btst    #6,2(a6)
     bne.s   .wait
     rts
-double:
+twice:
     add.w   d0,d0
     moveq   #-1,d1
     rts
@@ -40,10 +40,10 @@ theirs:
 
 GAME = '''
 extern bitmap theirs(64, 4, planes: 1)
-extern blit double(n in 0..100)
+extern blit twice(n in 0..100)
 table seen: i16[1]
 blit play(x in 0..16) {
-    seen[0] = double(x) + x
+    seen[0] = twice(x) + x
     theirs[x, 1, 8, 1] = 1
 }
 '''
@@ -86,8 +86,8 @@ class Outputs(Case):
 
     def test_gnu_as_agrees_on_the_68020_and_with_every_naming_option(self):
         self.write('p.blit', PROGRAM)
-        self.assert_all_forms_agree('p.blit', '--target', 'a1200', '--symbol-prefix', 'fx_',
-                                    '--section-prefix', 'part1_', '--underscore-aliases')
+        self.assert_all_forms_agree('p.blit', '--target', 'a1200', '--prefix', 'fx_',
+                                    '--section-prefix', 'part1_', '--underscore')
         text = self.read('own.s').decode()
         for line in ('xdef\tfx_draw_start', 'xdef\t_fx_draw', 'xdef\tfx_p_init',
                      'section\tpart1_chip_data,data_c', 'xdef\t_fx_view_colors'):
