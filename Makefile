@@ -107,7 +107,8 @@ lint: $(GENERATED)
 
 bench:
 	@sh .ci/packages build test
-	@$(MAKE) -j$(JOBS) all $(patsubst %.c,$(BUILD)/%,$(call find,tests/bench,-name 'bench_*.c'))
+	@$(MAKE) -j$(JOBS) all $(TOOL_SOURCES:%.c=$(BUILD)/%) \
+		$(patsubst %.c,$(BUILD)/%,$(call find,tests/bench,-name 'bench_*.c'))
 	python3 tests/bench/run.py --build $(BUILD) $(ONLY)
 
 fuzz:

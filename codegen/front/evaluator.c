@@ -141,8 +141,12 @@ bool evaluator_check_place(Evaluator *evaluator, const Node *node, const char *w
     if (evaluator->context.place & places) {
         return true;
     }
-    if (evaluator->target->family != FAMILY_FIRESTORM && places & ~(uint32_t)(IN_JOB | IN_GRAPH)) {
-        places &= ~(uint32_t)(IN_JOB | IN_GRAPH);
+    const uint32_t foreign = evaluator->target->family == FAMILY_AMIGA ? IN_JOB | IN_GRAPH
+                             : evaluator->target->family == FAMILY_FIRESTORM
+                                 ? IN_DEMO | IN_COPPER
+                                 : IN_JOB | IN_GRAPH | IN_DEMO | IN_COPPER;
+    if (places & ~foreign) {
+        places &= ~foreign;
     }
     Text list = {0};
     for (size_t i = 0; i < COUNT_OF(PLACES); i++) {

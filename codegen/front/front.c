@@ -1,6 +1,7 @@
 // The front end's passes: collect the declarations, then evaluate each.
 #include "codegen/front/front.h"
 
+#include "base/stack.h"
 #include "codegen/front/collect.h"
 
 #include <ctype.h>
@@ -141,7 +142,7 @@ static bool run_passes(Evaluator *evaluator, Collector *collector, const Source 
     return false;
 }
 
-IrProgram *front_evaluate(Files *files, const FrontOptions *options) {
+static IrProgram *evaluate_file(Files *files, const FrontOptions *options) {
     const size_t errors = diagnostics_error_count(files->diagnostics);
     const Source *source = files_read_source(files, (Position){0}, options->path);
     if (!source) {
@@ -172,7 +173,7 @@ static Evaluator *evaluator_for_names(Files *files, const IrProgram *program) {
     return evaluator;
 }
 
-const IrInvocation *front_read_call(Files *files, const IrProgram *program, const char *text) {
+static const IrInvocation *read_call(Files *files, const IrProgram *program, const char *text) {
     Evaluator *evaluator =
         program->evaluator ? program->evaluator : evaluator_for_names(files, program);
     const size_t errors = diagnostics_error_count(files->diagnostics);
@@ -202,4 +203,27 @@ const IrInvocation *front_read_call(Files *files, const IrProgram *program, cons
         }
     }
     return arrlast(block).invocation;
+}
+
+// Evaluation recurses as the user's functions do, so it needs more stack than a process starts
+// with.
+typedef struct Request {
+    Files *files;
+    const FrontOptions *options;
+    const IrProgram *program;
+    const char *text;
+} Request;
+
+static void *serve(void *context) {
+    const Request *request = context;
+    return request->text ? (void *)read_call(request->files, request->program, request->text)
+                         : evaluate_file(request->files, request->options);
+}
+
+IrProgram *front_evaluate(Files *files, const FrontOptions *options) {
+    return stack_run_deep(serve, &(Request){files, .options = options});
+}
+
+const IrInvocation *front_read_call(Files *files, const IrProgram *program, const char *text) {
+    return stack_run_deep(serve, &(Request){files, .program = program, .text = text});
 }

@@ -5,7 +5,7 @@ enum {
     LIMIT_NESTING = 200,        // brackets and blocks within one another
     LIMIT_SYNTAX_HEIGHT = 2000, // operators in one chain
     LIMIT_INCLUDE_DEPTH = 64,   // files that include one another
-    LIMIT_DEPTH = 3000,         // expressions, blocks and calls being evaluated at once
+    LIMIT_DEPTH = 20000,        // expressions, blocks and calls being evaluated at once
     LIMIT_STEPS = 60000000,     // expressions and statements evaluated
     LIMIT_LIST = 8 << 20,       // items of a list, and rounds of one loop
     LIMIT_STATEMENTS = 2000000, // after loops and macros are expanded

@@ -162,6 +162,21 @@ static void suggest_keyword(Parser *parser, const Token *word) {
     suggestion_offer(&suggestion, parser->syntax->diagnostics);
 }
 
+// Whether all open brackets were opened on the token's line, and that line does not look continued.
+static bool is_confined_to_line(const Parser *parser, const Token *token) {
+    Bytes line = position_line_text(parser_position(parser, token->span));
+    const uint32_t start = (uint32_t)((const char *)line.data - parser->source->text);
+    uint32_t outermost = parser->bracket_count;
+    while (outermost > 0 && parser->brackets[outermost - 1].kind != '{') {
+        outermost--;
+    }
+    while (line.size > 0 && isspace(line.data[line.size - 1])) {
+        line.size--;
+    }
+    return outermost < parser->bracket_count && parser->brackets[outermost].span.start >= start &&
+           line.size > 0 && !is_among(line.data[line.size - 1], ",([");
+}
+
 static void explain(Parser *parser, const Token *token, bool wants_name) {
     Diagnostics *diagnostics = parser->syntax->diagnostics;
     const Token *bracket = open_bracket(parser);
@@ -188,14 +203,19 @@ void tokens_report_unexpected(Parser *parser, const char *const *expected, size_
     if (parser->is_abandoned) {
         return;
     }
+    const bool is_unclosed =
+        token->kind == TOKEN_END && parser->bracket_count > 0 && !open_bracket(parser);
     const char *found =
         token->kind == TOKEN_END ? "the end of the file"
         : token->kind == TOKEN_LINE_END
             ? "the end of the line"
             : arena_format(parser->syntax->arena, "'%.40s'", spelling(parser, token->span));
     diagnostics_error(parser->syntax->diagnostics, parser_position(parser, token->span),
-                      "expected %s, but found %s", describe_expected(parser, expected, count),
-                      found);
+                      "expected %s, but found %s",
+                      is_unclosed ? "'}'" : describe_expected(parser, expected, count), found);
     suspect_line(parser, token->span);
     explain(parser, token, expects(expected, count, "a name"));
+    if (is_confined_to_line(parser, token)) {
+        close_brackets(parser); // so that parsing picks up again on the next line
+    }
 }

@@ -35,6 +35,11 @@ static bool run_to(AmigaDevice *device, AmigaUntil until, AmigaStop *stop) {
 
 static bool start_list(AmigaDevice *device) {
     const CopperList *list = &device->product->lists->lists[0];
+    if (!ir_number(list->source->options, "end")) {
+        device->device.fault = (DeviceFault){list->source->position, NULL,
+                                             "this list has no end, so it cannot be run by itself"};
+        return false;
+    }
     const IrBuffer *buffer = list->source->buffer;
     const uint32_t hidden =
         buffer->copies > 1 ? device->device.operations->hidden(&device->device, buffer) : 0;

@@ -1,5 +1,6 @@
 // The model's memory, integers and control flow.
 #include "base/array.h"
+#include "codegen/verify/conversion.h"
 #include "codegen/verify/model_state.h"
 
 #include <inttypes.h>
@@ -323,7 +324,7 @@ static void run_routine(Model *model, const IrRoutine *routine, const ActualArgu
     } else if (routine->kind == IR_ROUTINE_EXTERN) {
         model->is_lost = true; // the user's code may do anything
     } else if (routine->kind == IR_ROUTINE_C2P) {
-        model_give_up_on(model, arguments[1].buffer);
+        model_convert(model, routine, arguments[0].buffer, arguments[1].buffer);
     } else {
         model_run(model, routine->body);
     }
