@@ -8,7 +8,7 @@ enum { SETTLING_WORK_LIMIT = 100 * 1000 * 1000, PASSES_ALWAYS_ALLOWED = 6 };
 
 static void start_assembly(Assembly *assembly) {
     Arena *scratch = assembly->scratch;
-    sh_new_arena(assembly->macros);
+
     ARENA_OWN_MAP(scratch, assembly->mnemonics);
     ARENA_OWN_MAP(scratch, assembly->symbols);
     ARENA_OWN_MAP(scratch, assembly->macros);
@@ -129,7 +129,8 @@ static const AsmSymbol *export_symbols(Assembly *assembly, const int32_t *number
                                                                   : ASM_IMPORTED;
         if (section != ASM_IMPORTED) {
             arrput(symbols, ((AsmSymbol){symbol->name, section, (uint32_t)symbol->value.number,
-                                         symbol->is_exported, symbol->position}));
+                                         symbol->is_exported, symbol->position,
+                                         symbol->kind == SYMBOL_LABEL}));
         } else if (symbol->is_exported) {
             diagnostics_error(assembly->diagnostics, symbol->position,
                               "only a number or an address in this file can be exported");
@@ -169,4 +170,26 @@ const AsmModule *asm_assemble(Files *files, const Source *source, const AsmOptio
     asm_discard_sections(assembly);
     arena_destroy(scratch);
     return has_failed ? NULL : module;
+}
+
+static bool read_definition(Arena *arena, const char *text, AsmDefinition *definition) {
+    const size_t length = strcspn(text, "=");
+    const char *digits = text[length] ? text + length + 1 : "1";
+    const bool is_hexadecimal = digits[0] == '$' || strncmp(digits, "0x", 2) == 0;
+    char *end = NULL;
+    digits += digits[0] == '$';
+    *definition = (AsmDefinition){arena_string(arena, text, length),
+                                  strtoll(digits, &end, is_hexadecimal ? 16 : 10)};
+    return end > digits && !*end && definition->value >= INT32_MIN &&
+           definition->value <= UINT32_MAX;
+}
+
+const char *asm_read_definitions(Arena *arena, const char *const *texts, AsmOptions *options) {
+    AsmDefinition *definitions = NULL;
+    const char *wrong = NULL;
+    FOR_EACH (text, texts) {
+        wrong = read_definition(arena, *text, arraddnptr(definitions, 1)) ? wrong : *text;
+    }
+    options->definitions = ARENA_FREEZE(arena, definitions);
+    return wrong;
 }

@@ -24,3 +24,7 @@ typedef struct AsmOptions {
 
 // NULL after errors. `files` gives the arena and the diagnostics, and reads include and incbin.
 const AsmModule *asm_assemble(Files *files, const Source *source, const AsmOptions *options);
+
+// Sets options->definitions from an stb_ds array of NAME or NAME=NUMBER. Returns a text whose
+// number is not decimal, $ or 0x, or has over 32 bits; NULL if there is none.
+const char *asm_read_definitions(Arena *arena, const char *const *texts, AsmOptions *options);

@@ -31,6 +31,7 @@ typedef struct Disassembly {
         char *key;
         bool value;
     } * names;
+    bool **marks; // by section and offset: whether a label or a relocation is there
     int32_t section;
     uint32_t offset;
     bool has_all_labels;
@@ -46,13 +47,14 @@ static const AsmSection *current_section(const Disassembly *disassembly) {
 
 static const AsmRelocation *relocation_at(Disassembly *disassembly, uint32_t offset) {
     const Place place = place_of(disassembly->section, offset);
-    return current_section(disassembly)->relocations ? hmget(disassembly->relocations, place)
-                                                     : NULL;
+    return disassembly->marks[disassembly->section][offset] ? hmget(disassembly->relocations, place)
+                                                            : NULL;
 }
 
 static const char *label_at(Disassembly *disassembly, uint32_t offset) {
     const Place place = place_of(disassembly->section, offset);
-    return hmget(disassembly->labels, place);
+    return disassembly->marks[disassembly->section][offset] ? hmget(disassembly->labels, place)
+                                                            : NULL;
 }
 
 static bool is_usable_name(const char *name) {
@@ -86,6 +88,7 @@ static const char *add_label(Disassembly *disassembly, int32_t index, uint32_t o
     }
     shput(disassembly->names, name, true);
     hmput(disassembly->labels, place, name);
+    disassembly->marks[index][offset] = true;
     return name;
 }
 
@@ -213,16 +216,22 @@ static uint32_t print_instruction(Disassembly *disassembly, const Decoded *decod
 }
 
 // How many of the next `most` bytes come before a label or a relocation, and are zero if asked.
-static uint32_t run_length(Disassembly *disassembly, uint32_t most, bool needs_zeros) {
+static uint32_t run_length(const Disassembly *disassembly, uint32_t most, bool needs_zeros) {
+    static const uint8_t ZEROS[256] = {0};
     const AsmSection *section = current_section(disassembly);
-    const uint32_t start = disassembly->offset;
-    uint32_t end = start;
-    while (end < section->size && end - start < most && !relocation_at(disassembly, end) &&
-           (end == start || !label_at(disassembly, end)) &&
-           !(needs_zeros && section->bytes && section->bytes[end])) {
-        end++;
+    const bool *marks = disassembly->marks[disassembly->section] + disassembly->offset;
+    const uint8_t *bytes =
+        needs_zeros && section->bytes ? section->bytes + disassembly->offset : NULL;
+    uint32_t length = !bytes || bytes[0] == 0;
+    most = MINIMUM(most, section->size - disassembly->offset);
+    // A tiny file can declare megabytes of zeros.
+    for (uint32_t step = sizeof ZEROS; length > 0 && step > 0; step /= 16) {
+        while (length + step <= most && memcmp(marks + length, ZEROS, step) == 0 &&
+               (!bytes || memcmp(bytes + length, ZEROS, step) == 0)) {
+            length += step;
+        }
     }
-    return end - start;
+    return length;
 }
 
 static uint32_t print_relocation(Disassembly *disassembly, const AsmRelocation *relocation) {
@@ -303,6 +312,7 @@ static void declare_imports(Disassembly *disassembly, Text *head) {
             const Place place =
                 place_of((int32_t)(section - disassembly->module->sections), relocation->offset);
             hmput(disassembly->relocations, place, relocation);
+            disassembly->marks[section - disassembly->module->sections][relocation->offset] = true;
             if (relocation->symbol && shgeti(disassembly->names, relocation->symbol) < 0) {
                 shput(disassembly->names, relocation->symbol, true);
                 text_append(head, "\txref\t");
@@ -332,6 +342,10 @@ static void declare_symbol(Disassembly *disassembly, Text *head, const AsmSymbol
 Bytes asm_disassemble_module(Arena *arena, const AsmModule *module, AsmCpu cpu) {
     Disassembly disassembly = {arena, module, .cpu = cpu};
     Text head = {0};
+    disassembly.marks = ARENA_ARRAY(arena, bool *, arrlenu(module->sections));
+    FOR_EACH (section, module->sections) {
+        disassembly.marks[section - module->sections] = ARENA_ARRAY(arena, bool, section->size + 1);
+    }
     text_format(&head, "\tmc%s\n", asm_cpu_name(cpu));
     declare_imports(&disassembly, &head);
     FOR_EACH (symbol, module->symbols) {

@@ -7,6 +7,9 @@
 // From the lowest address to the highest, zeroed sections included.
 bool asm_write_flat(Arena *arena, Diagnostics *diagnostics, const AsmImage *image, Bytes *file);
 
+// {"symbols": {NAME: {"address": N, "size": N}}}, for each label. It reaches to the next one.
+Bytes asm_write_map(Arena *arena, const AsmImage *image);
+
 // An AmigaDOS program, with symbols. It starts at the first byte of the first section.
 bool asm_write_executable(Arena *arena, Diagnostics *diagnostics, const AsmModule *module,
                           Bytes *file);

@@ -219,7 +219,7 @@ const Form ASM_FORMS[] = {
     SHIFT("asr", 0, 0), SHIFT("asl", 0, 1), SHIFT("lsr", 1, 0), SHIFT("lsl", 1, 1),
     SHIFT("roxr", 2, 0), SHIFT("roxl", 2, 1), SHIFT("ror", 3, 0), SHIFT("rol", 3, 1),
     BIT("btst", 0, 6, PLAIN, 4, MEMORY_ALTERABLE | RELATIVE),
-    FORM("btst", 0x0100, IS_B, 6, 0, D(9), EA(IMMEDIATE)),
+    FORM("btst", 0x0100, IS_B, 4, 0, D(9), EA(IMMEDIATE)),
     BIT("bchg", 1, 6, BIT, 8, MEMORY_ALTERABLE),
     BIT("bclr", 2, 8, BIT, 8, MEMORY_ALTERABLE),
     BIT("bset", 3, 6, BIT, 8, MEMORY_ALTERABLE),

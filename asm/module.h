@@ -51,6 +51,7 @@ typedef struct AsmSymbol {
     uint32_t value;  // from the section's start
     bool is_exported;
     Position position;
+    bool is_label; // and not a constant
 } AsmSymbol;
 
 typedef struct AsmModule {

@@ -38,8 +38,11 @@ void asm_choose_address_mode(Assembly *assembly, Operand *operand, uint32_t pc) 
         return;
     }
     const Value value = stored_displacement(assembly, operand, pc);
+    // An import is taken to be an offset, as a library's functions are.
+    const bool is_address_in_section =
+        !is_pc_relative(operand) && value.terms[0].weight != 0 && value.terms[0].base >= 0;
     const bool is_far = !operand->displacement.size && assembly->pass.cpu >= ASM_68020 &&
-                        !fits(&value, INT16_MIN, INT16_MAX);
+                        (is_address_in_section || !fits(&value, INT16_MIN, INT16_MAX));
     if (is_far || operand->displacement.size == SIZE_LONG) {
         operand->mode = operand->mode == MODE_DISPLACED ? MODE_INDEXED : MODE_PC_INDEXED;
     }
@@ -99,11 +102,12 @@ static void emit_indexed(Assembly *assembly, const Operand *operand) {
     const Value stored = stored_displacement(assembly, operand, pc);
     const Size size = operand->displacement.size;
     const bool has_68020_modes = assembly->pass.cpu >= ASM_68020;
-    const bool is_brief = index.is_present && operand->has_base && operand->first != REGISTER_ZPC &&
-                          !operand->indirection &&
-                          (size ? size == SIZE_BYTE
-                                : !has_68020_modes || (value_is_number(&stored) &&
-                                                       fits(&stored, INT8_MIN, INT8_MAX)));
+    const bool is_brief =
+        index.is_present && operand->has_base && operand->first != REGISTER_ZPC &&
+        !operand->indirection &&
+        (size ? size == SIZE_BYTE
+              : !has_68020_modes || ((value_is_number(&stored) || is_pc_relative(operand)) &&
+                                     fits(&stored, INT8_MIN, INT8_MAX)));
     const uint32_t word = (uint32_t)(index.number << 12 | index.is_long << 11 | index.scale << 9);
     if (!has_68020_modes && (!is_brief || index.scale) &&
         asm_error(assembly, operand->span, "the %s lacks this addressing mode",

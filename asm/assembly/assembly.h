@@ -218,6 +218,8 @@ struct Assembly {
 
 // reports.c
 Position asm_position(Assembly *assembly, Span span);
+// Without the trail of macros and includes, which costs memory.
+Position asm_position_in_line(const Assembly *assembly, Span span);
 // These return whether a report was made, to which a note or a cure may then be added.
 bool asm_error(Assembly *assembly, Span span, const char *format, ...) PRINTF_LIKE(3);
 bool asm_warn(Assembly *assembly, Span span, const char *name, const char *format, ...)

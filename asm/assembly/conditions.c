@@ -35,15 +35,7 @@ static bool are_same_words(Assembly *assembly) {
            memcmp(text + first.start, text + second.start, first.end - first.start) == 0;
 }
 
-static bool holds(Assembly *assembly, Test test) {
-    int32_t number = 0;
-    if (test % 2) {
-        return !holds(assembly, (Test)(test - 1));
-    }
-    if (test < TEST_DEFINED) {
-        asm_parse_known_number(assembly, 0, &number);
-        return test == TEST_NONZERO ? number != 0 : test == TEST_POSITIVE ? number > 0 : number < 0;
-    }
+static bool holds_for_words(Assembly *assembly, Test test) {
     if (test == TEST_DEFINED) {
         const Symbol *symbol = asm_symbol(assembly, asm_take_name(assembly));
         return symbol && symbol->is_defined;
@@ -54,17 +46,31 @@ static bool holds(Assembly *assembly, Test test) {
                                 : true;
 }
 
+// While a number is not known yet, no branch is taken.
+static void decide(Assembly *assembly, OpenCondition *condition, Test test) {
+    const Test basic = (Test)(test & ~1U);
+    int32_t number = 0;
+    condition->is_active = false;
+    if (condition->is_decided || (test < TEST_DEFINED && !asm_parse_number(assembly, 0, &number))) {
+        condition->is_decided = true;
+        return;
+    }
+    const bool holds = basic == TEST_NONZERO    ? number != 0
+                       : basic == TEST_POSITIVE ? number > 0
+                       : basic == TEST_NEGATIVE ? number < 0
+                                                : holds_for_words(assembly, basic);
+    condition->is_active = condition->is_decided = holds == (test == basic);
+}
+
 static void open_condition(Assembly *assembly, int32_t test) {
     const Span mnemonic = assembly->statement.mnemonic;
     if (arrlen(assembly->conditions) == CONDITION_LIMIT) {
         asm_refuse(assembly, mnemonic, "nested conditions", CONDITION_LIMIT);
     }
-    const bool is_reached = asm_is_active(assembly);
-    const bool is_active = is_reached && holds(assembly, (Test)test);
-    Position position = assembly->statement.position;
-    position.offset += MINIMUM(mnemonic.start, assembly->statement.exact_length);
-    position.length = 1;
-    arrput(assembly->conditions, ((OpenCondition){position, is_active, is_active || !is_reached}));
+    OpenCondition condition = {asm_position_in_line(assembly, mnemonic),
+                               .is_decided = !asm_is_active(assembly)};
+    decide(assembly, &condition, (Test)test);
+    arrput(assembly->conditions, condition);
 }
 
 static OpenCondition *innermost(Assembly *assembly) {
@@ -78,8 +84,7 @@ static OpenCondition *innermost(Assembly *assembly) {
 static void turn(Assembly *assembly, int32_t test) {
     OpenCondition *condition = innermost(assembly);
     if (condition) {
-        condition->is_active = !condition->is_decided && holds(assembly, (Test)test);
-        condition->is_decided |= condition->is_active;
+        decide(assembly, condition, (Test)test);
     }
 }
 
@@ -105,7 +110,7 @@ static void run_if_nonzero(Assembly *assembly, int32_t variant) {
     Statement *statement = &assembly->statement;
     int32_t number = 0;
     do {
-        if (!asm_parse_known_number(assembly, PARSE_STATEMENT_FOLLOWS, &number) || number == 0) {
+        if (!asm_parse_number(assembly, PARSE_STATEMENT_FOLLOWS, &number) || number == 0) {
             asm_define_label(assembly);
             return;
         }

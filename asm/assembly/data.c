@@ -44,7 +44,8 @@ static void put_constant(Assembly *assembly, const Operand *operand, void *conte
 static void define_constants(Assembly *assembly, int32_t usual) {
     uint32_t size = 0;
     if (read_size(assembly, (Size)usual, &size) && check_is_integer_size(assembly, size)) {
-        asm_parse_operands(assembly, size == 1 ? PARSE_TEXT : 0, put_constant, &size);
+        asm_parse_operands(assembly, PARSE_NO_REGISTERS | (size == 1 ? PARSE_TEXT : 0),
+                           put_constant, &size);
     }
 }
 

@@ -85,7 +85,7 @@ static void define_stack_arguments(Assembly *assembly, int32_t variant) {
         const uint32_t start = ++statement->operands;
         statement->length = asm_take_word(assembly).end;
         statement->operands = start;
-        asm_parse_known_number(assembly, 0, &offset);
+        asm_parse_number(assembly, 0, &offset);
         statement->length = length;
         asm_take_comma(assembly);
     }

@@ -21,10 +21,7 @@ Frame *asm_push_frame(Assembly *assembly, Block block, const char *trail_text) {
         return NULL;
     }
     Frame frame = {block, block.start, .condition_depth = arrlenu(assembly->conditions),
-                   .trail_text = trail_text, .caller = assembly->statement.position};
-    const uint32_t column = MINIMUM(mnemonic.start, assembly->statement.exact_length);
-    frame.caller.offset += column;
-    frame.caller.length = MINIMUM(mnemonic.end - mnemonic.start, frame.caller.length - column);
+                   .trail_text = trail_text, .caller = asm_position_in_line(assembly, mnemonic)};
     if (arrlen(assembly->frames) > 0) {
         frame.is_expansion = arrlast(assembly->frames).is_expansion;
         frame.repeat_frame = arrlast(assembly->frames).repeat_frame;
@@ -180,7 +177,9 @@ static void close_conditions(Assembly *assembly, size_t depth) {
 }
 
 static void finish_frame(Assembly *assembly, Frame *frame) {
-    if (frame->is_repeat && ++frame->repeat_number < frame->repeats && asm_spend(assembly, 0)) {
+    const bool is_empty = frame->block.start == frame->block.end;
+    if (frame->is_repeat && !is_empty && !assembly->is_abandoned &&
+        ++frame->repeat_number < frame->repeats) {
         frame->cursor = frame->block.start;
         asm_publish_counters(assembly);
     } else {

@@ -42,4 +42,7 @@ void asm_list_statement(Assembly *assembly, const Section *section, uint32_t sta
         asm_cycles_text(cycles, time);
     }
     text_format(listing, "%7s  %.*s\n", time, (int)statement->length, statement->text);
+    if (statement->is_expanded) {
+        asm_spend(assembly, BYTES_WIDTH);
+    }
 }

@@ -28,20 +28,40 @@ const Macro *asm_find_macro(Assembly *assembly, Span span) {
     return macro && macro->pass_number == assembly->pass_number ? macro : NULL;
 }
 
+static Macro *entry_for(Assembly *assembly, const char *name) {
+    ptrdiff_t index = shgeti(assembly->macros, name);
+    if (index < 0) {
+        const char *key = arena_format(assembly->scratch, "%s", name);
+        const Macro macro = {
+            .trail_text = arena_format(assembly->arena, "in the macro '%s', called here", name)};
+        index = shputi(assembly->macros, key, macro);
+    }
+    return &assembly->macros[index].value;
+}
+
+// A macro may stand in for an instruction that the processor lacks.
+static bool is_instruction(Assembly *assembly, Span name) {
+    const Mnemonic *mnemonic = asm_find_mnemonic(assembly, name);
+    return mnemonic && mnemonic->forms && (mnemonic->forms[0]->cpus >> assembly->pass.cpu & 1);
+}
+
 static void define_macro(Assembly *assembly, int32_t variant) {
     (void)variant;
     const Span label = assembly->statement.label;
     const Span span = span_is_empty(label) ? asm_take_name(assembly) : label;
     const MacroName name = name_of(assembly, span);
-    Macro macro = {.pass_number = assembly->pass_number};
-    if (!asm_take_block(assembly, NULL, "endm", &macro.body) || span_is_empty(span)) {
+    Block body;
+    if (!asm_take_block(assembly, NULL, "endm", &body) || span_is_empty(span)) {
         return;
     }
-    const ptrdiff_t index = shgeti(assembly->macros, name.text);
-    macro.trail_text =
-        index >= 0 ? assembly->macros[index].value.trail_text
-                   : arena_format(assembly->arena, "in the macro '%s', called here", name.text);
-    shput(assembly->macros, name.text, macro);
+    if (is_instruction(assembly, span)) {
+        asm_warn(assembly, span, "macro-name",
+                 "'%s' is an instruction, so this macro is never called", name.text);
+        return;
+    }
+    Macro *known = entry_for(assembly, name.text);
+    known->body = body;
+    known->pass_number = assembly->pass_number;
 }
 
 void asm_publish_counters(Assembly *assembly) {
@@ -180,7 +200,7 @@ static void repeat(Assembly *assembly, int32_t variant) {
     MacroCall *call = arrlast(assembly->frames).call;
     int32_t count = 0;
     Block body;
-    asm_parse_known_number(assembly, 0, &count);
+    asm_parse_number(assembly, 0, &count);
     if (!asm_take_block(assembly, "rept", "endr", &body) || count <= 0) {
         return;
     }

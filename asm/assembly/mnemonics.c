@@ -76,7 +76,8 @@ void asm_report_unknown_mnemonic(Assembly *assembly) {
     const Statement *statement = &assembly->statement;
     const Span span = statement->mnemonic;
     if (!asm_error(assembly, span, "'%.*s' is no instruction, directive or macro",
-                   SPAN_TEXT(assembly, span))) {
+                   SPAN_TEXT(assembly, span)) ||
+        assembly->pass.report_count > DIAGNOSTICS_ERROR_LIMIT) {
         return;
     }
     if (asm_find_mnemonic(assembly, statement->label)) {

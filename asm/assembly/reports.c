@@ -17,7 +17,7 @@ static const Trail *trail_of(Assembly *assembly, size_t depth) {
     return frame->trail;
 }
 
-Position asm_position(Assembly *assembly, Span span) {
+Position asm_position_in_line(const Assembly *assembly, Span span) {
     const Statement *statement = &assembly->statement;
     Position position = statement->position;
     // Past a macro argument the columns have moved, so the rest of the line is marked.
@@ -25,6 +25,11 @@ Position asm_position(Assembly *assembly, Span span) {
     position.offset += start;
     position.length =
         span.end <= statement->exact_length ? span.end - start : position.length - start;
+    return position;
+}
+
+Position asm_position(Assembly *assembly, Span span) {
+    Position position = asm_position_in_line(assembly, span);
     if (arrlen(assembly->frames) > 0) {
         position.trail = trail_of(assembly, arrlenu(assembly->frames) - 1);
     }

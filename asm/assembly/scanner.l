@@ -27,7 +27,7 @@
 #define REGISTER(number)                                                                           \
     yylval->TOKEN_REGISTER = number;                                                               \
     BEGIN(AFTER_VALUE);                                                                            \
-    return TOKEN_REGISTER
+    return yyextra->flags & PARSE_NO_REGISTERS ? name_token(yyextra, yylval, *yylloc) : TOKEN_REGISTER
 #define FINISH(token)                                                                              \
     yylloc->end = yyextra->cursor = yylloc->start;                                                 \
     return token
@@ -76,7 +76,7 @@ static int name_token(Parse *parse, YYSTYPE *value, Span span) {
 
 %x LINE_START FIRST_WORD OPERATION SUFFIX BEFORE_VALUE AFTER_VALUE
 
-SPACE  [ \t\f\v\r\xa0]
+SPACE  [ \t\f\v\r\xa0]|\xc2\xa0
 GLOBAL [a-z_][a-z0-9_]*|@[a-z_][a-z0-9_]*
 LOCAL  \.[a-z0-9_]+\$?|[a-z0-9_]+\$
 LABEL  {GLOBAL}|{LOCAL}
@@ -91,7 +91,10 @@ STRING \"([^"\n]|\"\")*\"|'([^'\n]|'')*'
 }
 <FIRST_WORD>{LABEL}:{1,2} { set_label(STATEMENT, *yylloc); BEGIN(OPERATION); }
 <OPERATION>{SPACE}+
-<FIRST_WORD,OPERATION>{LABEL}|= { STATEMENT->mnemonic = *yylloc; BEGIN(SUFFIX); }
+<FIRST_WORD,OPERATION>{
+{LABEL}         { STATEMENT->mnemonic = *yylloc; BEGIN(SUFFIX); }
+={SPACE}*       { STATEMENT->mnemonic = (Span){yylloc->start, yylloc->start + 1}; return true; }
+}
 <LINE_START,FIRST_WORD,OPERATION>{
 [;*\n]          { FINISH(true); }
 .               { FINISH(false); }

@@ -106,7 +106,7 @@ static void open_offsets(Assembly *assembly, int32_t variant) {
             section->is_dropped ? (int32_t)(section->header.origin + section->header.size) : origin;
     }
     if (asm_has_operands(assembly)) {
-        asm_parse_known_number(assembly, 0, &origin);
+        asm_parse_number(assembly, 0, &origin);
     }
     asm_open_section(assembly,
                      (AsmSection){"", ASM_BSS, .has_origin = true, .origin = (uint32_t)origin});

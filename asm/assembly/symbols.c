@@ -44,7 +44,8 @@ Symbol *asm_symbol(Assembly *assembly, Span span) {
     for (char *at = key; assembly->pass.ignores_case && *at; at++) {
         *at = (char)toupper((uint8_t)*at);
     }
-    return intern(assembly, key, is_local);
+    // `so` and `rs` count together.
+    return intern(assembly, strcmp(key, "__SO") == 0 ? "__RS" : key, is_local);
 }
 
 Symbol *asm_built_in_symbol(Assembly *assembly, const char *name) {
@@ -131,8 +132,9 @@ static bool is_register_name(const Assembly *assembly, Span span) {
 
 static bool may_define(Assembly *assembly, const Symbol *symbol, Span span, SymbolKind kind) {
     if (is_register_name(assembly, span)) {
-        asm_error(assembly, span, "'%.*s' is the name of a register", SPAN_TEXT(assembly, span));
-        return false;
+        asm_warn(assembly, span, "register-name",
+                 "in an instruction, '%.*s' will still mean the register",
+                 SPAN_TEXT(assembly, span));
     }
     const bool may_change = kind == SYMBOL_VARIABLE || kind == SYMBOL_REGISTER;
     if (!symbol->is_defined || (may_change && symbol->kind == kind)) {

@@ -93,15 +93,6 @@ bool asm_operand_number(Assembly *assembly, const Operand *operand, int32_t *num
     return true;
 }
 
-bool asm_operand_known_number(Assembly *assembly, const Operand *operand, int32_t *number) {
-    const Value *value = &operand->displacement.value;
-    if (value->is_forward) {
-        asm_error(assembly, operand->span, "this needs a value from further down the source");
-        return false;
-    }
-    return asm_operand_number(assembly, operand, number);
-}
-
 bool asm_parse_value(Assembly *assembly, Value *value) {
     Operand operand;
     *value = (Value){.is_unknown = true};
@@ -109,10 +100,10 @@ bool asm_parse_value(Assembly *assembly, Value *value) {
            asm_operand_value(assembly, &operand, value);
 }
 
-bool asm_parse_known_number(Assembly *assembly, uint32_t flags, int32_t *number) {
+bool asm_parse_number(Assembly *assembly, uint32_t flags, int32_t *number) {
     Operand operand;
     return asm_parse_list(assembly, flags, &operand, 1, 1) == 1 &&
-           asm_operand_known_number(assembly, &operand, number);
+           asm_operand_number(assembly, &operand, number);
 }
 
 Span asm_take_word(Assembly *assembly) {

@@ -10,6 +10,7 @@ enum {
     PARSE_TEXT = 1,              // an operand that is only a string is MODE_TEXT
     PARSE_SPECIAL_REGISTERS = 2, // vbr and the like are registers, not names
     PARSE_STATEMENT_FOLLOWS = 4, // what follows the operands is no comment
+    PARSE_NO_REGISTERS = 8,      // d0 and the like are names
 };
 
 // The state of the scanner and the parser.
@@ -42,10 +43,9 @@ int32_t asm_parse_list(Assembly *assembly, uint32_t flags, Operand *operands, in
                        int32_t most);
 bool asm_operand_value(Assembly *assembly, const Operand *operand, Value *value);
 bool asm_operand_number(Assembly *assembly, const Operand *operand, int32_t *number);
-// A number that may not rest on later lines, since it decides which lines there are.
-bool asm_operand_known_number(Assembly *assembly, const Operand *operand, int32_t *number);
+
 bool asm_parse_value(Assembly *assembly, Value *value);
-bool asm_parse_known_number(Assembly *assembly, uint32_t flags, int32_t *number);
+bool asm_parse_number(Assembly *assembly, uint32_t flags, int32_t *number);
 
 // For operands that are not expressions.
 bool asm_has_operands(const Assembly *assembly);

@@ -99,8 +99,8 @@ static bool compile(Build *build) {
 const Backend AMIGA_BACKEND = {
     .family = FAMILY_AMIGA,
     .output_kinds = 1 << OUTPUT_ASSEMBLY | 1 << OUTPUT_INCLUDE | 1 << OUTPUT_OBJECT |
-                    1 << OUTPUT_FLAT | 1 << OUTPUT_EXECUTABLE | 1 << OUTPUT_DISK |
-                    1 << OUTPUT_COPPER | 1 << OUTPUT_MAP,
+                    1 << OUTPUT_FLAT | 1 << OUTPUT_EXECUTABLE | 1 << OUTPUT_DISK | 1 << OUTPUT_C |
+                    1 << OUTPUT_HEADER | 1 << OUTPUT_COPPER | 1 << OUTPUT_MAP,
     .compile = compile,
     .verify = amiga_verify,
     .write = amiga_write,

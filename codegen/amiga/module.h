@@ -85,4 +85,6 @@ const AsmModule *amiga_complete_module(AmigaModule *module);
 void amiga_check_memory(AmigaModule *module);
 
 // outputs.c
+void amiga_list_buffer_constants(const AmigaModule *module, const IrBuffer *buffer,
+                                 Listing *listing);
 bool amiga_write(Build *build, const BuildOutput *output, Bytes *bytes);

@@ -1,6 +1,7 @@
 // The files that an Amiga build writes.
 #include "asm/formats.h"
 #include "codegen/amiga/module.h"
+#include "codegen/emit/c_output.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -13,8 +14,8 @@ static void list_size(Listing *listing, const char *symbol, const char *ending, 
     listing_equate(listing, arena_format(listing->arena, "%s_%s", symbol, ending), "%u", value);
 }
 
-static void list_buffer_constants(const AmigaModule *module, const IrBuffer *buffer,
-                                  Listing *listing) {
+void amiga_list_buffer_constants(const AmigaModule *module, const IrBuffer *buffer,
+                                 Listing *listing) {
     const char *symbol = amiga_symbol(module->build, buffer->name);
     listing_blank(listing);
     list_size(listing, symbol, "SIZE", buffer->size);
@@ -55,7 +56,7 @@ static Listing *list_include(const AmigaModule *module) {
     }
     FOR_EACH (buffer, module->build->program->buffers) {
         if ((*buffer)->storage != IR_STORAGE_PARAMETER && !(*buffer)->is_internal) {
-            list_buffer_constants(module, *buffer, listing);
+            amiga_list_buffer_constants(module, *buffer, listing);
         }
     }
     FOR_EACH (entry, module->exports) {
@@ -205,6 +206,10 @@ bool amiga_write(Build *build, const BuildOutput *output, Bytes *bytes) {
     case OUTPUT_INCLUDE:
         *bytes = print(module, list_include(module));
         return true;
+    case OUTPUT_C:
+        return c_write_source(module, bytes);
+    case OUTPUT_HEADER:
+        return c_write_header(module, bytes);
     case OUTPUT_COPPER:
         return write_copper(module, bytes);
     case OUTPUT_MAP:

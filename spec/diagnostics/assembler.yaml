@@ -10,6 +10,9 @@ ignored-option:
 ignored-size:
   level: warning
   meaning: An instruction that has no size is given one.
+macro-name:
+  level: warning
+  meaning: An assembly macro has the name of an instruction, and so is never called.
 message:
   level: warning
   meaning: What an assembly source prints with "echo", "printt" or "printv".
@@ -28,3 +31,6 @@ operand-space:
 pc-number:
   level: warning
   meaning: At a fixed origin, a plain number before (pc) is taken as an address.
+register-name:
+  level: warning
+  meaning: An assembly source defines a name that instructions take for a register.

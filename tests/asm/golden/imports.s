@@ -1,0 +1,3 @@
+; run: asm {} -o {out}/out.exe
+	xref	elsewhere
+	jmp	elsewhere

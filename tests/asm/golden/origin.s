@@ -1,0 +1,3 @@
+; run: asm {} -o {out}/out.exe
+	org	$1000
+	rts

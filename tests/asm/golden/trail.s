@@ -1,0 +1,5 @@
+; run: asm {} -o {out}/out.bin
+	include	"parts/macros.i"
+	rept	3
+	clear	a0
+	endr

@@ -1,0 +1,133 @@
+; Forms that the 68000 lacks, under the first processor that test_instructions.py tries them on.
+; 68010
+	move.w	ccr,d1
+	move.w	ccr,-(a2)
+	rtd	#-8
+	bkpt	#5
+	movec	vbr,a3
+	movec	d2,sfc
+	movec	dfc,d7
+	movec	a1,usp
+	moves.b	(a1)+,d3
+	moves.w	a2,6(a4)
+	moves.l	d5,$123456
+; 68020
+	move.w	6(a1,d2.w*2),d3
+	move.l	(a2,a3.l*8),-4(a4,d5.l*4)
+	move.w	(1000,a1,d2.w),d3
+	move.w	(100000,a1,d2.l*4),d3
+	move.w	(100000,a1),d3
+	move.w	(1000,d2.l*2),d3
+	move.w	([a1]),d3
+	move.w	([8,a1]),d3
+	move.w	([8,a1],12),d3
+	move.w	([8,a1,d2.w*4],100000),d3
+	move.w	([100000,a1],a2.l*2,12),d3
+	move.w	([a1],d2.w),d3
+	move.w	([1000]),d3
+	move.w	([1000,zpc,d1.w],2),d3
+	lea	([*+100,pc],d1.w*2,4),a0
+	lea	(*+1000,pc,d1.w),a0
+	move.l	([100000,a1],100000),([100000,a2],100000)
+	bra.l	*+100000
+	bsr.l	*-100000
+	bgt.l	*+6
+	link.l	a5,#-100000
+	extb.l	d3
+	chk.l	(a0),d4
+	tst.l	a3
+	tst.w	*(pc)
+	tst.b	#1
+	cmpi.w	#300,*(pc)
+	mulu.l	(a1),d0
+	muls.l	#100000,d0
+	mulu.l	d1,d2:d3
+	muls.l	(a1)+,d4:d5
+	divu.l	d1,d2
+	divs.l	#7,d3
+	divu.l	d1,d2:d3
+	divs.l	-(a0),d4:d5
+	divul.l	d1,d2:d3
+	divsl.l	4(a0),d6:d7
+	pack	d1,d2,#$3030
+	pack	-(a1),-(a2),#0
+	unpk	d3,d4,#$3030
+	unpk	-(a3),-(a4),#1
+	bftst	d1{2:3}
+	bfextu	(a1){d2:d3},d4
+	bfchg	4(a1){31:32}
+	bfexts	*(pc){0:d1},d2
+	bfclr	d0{d7:1}
+	bfffo	d3{4:28},d5
+	bfset	$123456{1:2}
+	bfins	d6,(a2){7:9}
+	cas.b	d1,d2,(a3)
+	cas.w	d3,d4,(a5)+
+	cas.l	d5,d6,8(a0)
+	cas2.w	d0:d1,d2:d3,(a4):(d5)
+	cas2.l	d7:d6,d5:d4,(d3):(a2)
+	cmp2.b	(a0),d1
+	cmp2.w	2(a0),a1
+	chk2.l	(a3),d7
+	trapeq
+	trapf
+	trapne.w	#300
+	traplt.l	#100000
+	callm	#4,(a0)
+	rtm	a2
+	movec	cacr,d0
+	movec	d1,caar
+	movec	msp,a0
+	movec	a1,isp
+; 68030
+	pmove	(a0),tc
+	pmove	tc,(a1)
+	pmove	8(a0),crp
+	pmove	srp,(a2)
+	pmove	(a0),tt0
+	pmove	tt1,(a0)
+	pmove	psr,(a0)
+	pmovefd	(a3),tc
+	pflush	#1,#2
+	pflush	d3,#7,(a0)
+	pflush	sfc,#0
+	ploadr	dfc,(a1)
+	ploadw	#5,(a2)
+	ptestr	#1,(a0),#7
+	ptestw	d2,(a0),#3,a4
+	fsave	-(a7)
+	frestore	(a7)+
+; 68040
+	move16	(a1)+,(a2)+
+	move16	(a1)+,$123450
+	move16	$123450,(a3)+
+	move16	(a4),$123450
+	move16	$123450,(a5)
+	cinvl	dc,(a1)
+	cinvp	ic,(a2)
+	cinva	bc
+	cpushl	bc,(a3)
+	cpushp	dc,(a4)
+	cpusha	nc
+	pflush	(a1)
+	pflushn	(a2)
+	pflusha
+	pflushan
+	ptestr	(a3)
+	ptestw	(a4)
+	movec	tc,d0
+	movec	d1,itt0
+	movec	itt1,d2
+	movec	d3,dtt0
+	movec	dtt1,d4
+	movec	mmusr,d5
+	movec	urp,a0
+	movec	a1,srp
+; 68060
+	plpar	(a1)
+	plpaw	(a2)
+	lpstop	#$2700
+	halt
+	pulse
+	movec	pcr,d0
+	movec	d1,buscr
