@@ -17,7 +17,7 @@ static bool compile(Build *build) {
 }
 
 static bool verify(Build *build, Text *summary) {
-    verify_summarize(summary, "the plan that the C is printed from, not the compiled C");
+    verify_summarize(summary, "the plan that the C is printed from (not the compiled C)");
     return verify_routines(build, summary);
 }
 

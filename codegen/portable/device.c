@@ -3,12 +3,13 @@
 #include "codegen/portable/interpreter.h"
 #include "codegen/verify/still.h"
 
-enum { STEP_LIMIT = 1000 * 1000 * 1000 };
+enum { MACHINE_COUNT = 4, STEP_LIMIT = 1000 * 1000 * 1000 };
 
 typedef struct PortableDevice {
     Device device;
     Interpreter interpreter;
-    Storage *own; // each buffer's, even while a parameter points elsewhere
+    Storage *own;          // each buffer's, even while a parameter points elsewhere
+    uint64_t *call_counts; // by routine
 } PortableDevice;
 
 static uint8_t *memory(Device *device, const IrBuffer *buffer) {
@@ -26,6 +27,15 @@ static void set_hidden(Device *device, const IrBuffer *buffer, uint32_t copy) {
 static bool initialize(Device *device) {
     (void)device;
     return true;
+}
+
+// A routine's first calls take the machines in turn, so that even a few cover them all. After that
+// the seed picks, so that no machine keeps step with the arguments.
+static void choose_machine(PortableDevice *portable, const DeviceCall *request) {
+    const uint64_t count = portable->call_counts[request->routine->index]++;
+    const uint64_t machine = count < MACHINE_COUNT ? count : request->seed >> 32;
+    portable->interpreter.word_bits = machine & 1 ? 32 : 64;
+    portable->interpreter.is_little_endian = !(machine & 2);
 }
 
 static bool call(Device *device, DeviceCall *request) {
@@ -47,9 +57,7 @@ static bool call(Device *device, DeviceCall *request) {
                               hidden(device, argument->buffer));
         }
     }
-    // The seed picks the machine, so that a failure comes back on the same one.
-    interpreter->word_bits = request->seed & 1 ? 32 : 64;
-    interpreter->is_little_endian = !(request->seed & 2);
+    choose_machine(portable, request);
     interpreter->steps_left = STEP_LIMIT;
     interpreter->position = request->routine->position;
     interpreter->has_failed = false;
@@ -96,6 +104,7 @@ Device *portable_open(Arena *arena, const PortablePlan *plan) {
     PortableDevice *portable = ARENA_NEW(arena, PortableDevice);
     const size_t count = arrlenu(plan->buffers);
     portable->device.operations = &OPERATIONS;
+    portable->call_counts = ARENA_ARRAY(arena, uint64_t, arrlenu(plan->functions) + 1);
     portable->own = ARENA_ARRAY(arena, Storage, count + 1);
     for (size_t i = 0; i < count; i++) {
         portable->own[i] = create_storage(arena, plan->buffers[i]);

@@ -22,15 +22,6 @@ static bool needs_64_bits(const IrPixel *pixel) {
     return needs;
 }
 
-static bool may_be_negative(const IrPixel *pixel) {
-    bool may = pixel->kind == IR_PIXEL_NOT ||
-               (pixel->kind == IR_PIXEL_INTEGER && pixel->integer->range.low < 0);
-    for (size_t i = 0; i < ir_pixel_operand_count(pixel->kind); i++) {
-        may |= may_be_negative(pixel->operands[i]);
-    }
-    return may;
-}
-
 static const Term *read_at(const Element *element, const char *hint, const Operand *operand) {
     const Operand *anchor = &element->area->anchor;
     const IrRegion *region = operand->region;
@@ -56,7 +47,7 @@ static const Term *evaluate(Element *element, const IrPixel *pixel);
 static const Term *shift_right(Element *element, const IrPixel *pixel) {
     const int64_t shift = MINIMUM(pixel->shift, element->bits - 1);
     const Term *value = evaluate(element, pixel->operands[0]);
-    if (!may_be_negative(pixel->operands[0])) {
+    if (!area_may_be_negative(pixel->operands[0])) {
         return TERM(value, SHIFT_RIGHT, shift);
     }
     const Term *one = term_constant(value->arena, element->type, 1);
@@ -72,15 +63,17 @@ static const Term *add_up_to(const Term *old, const Term *addend, int64_t top) {
 
 static const Term *add_channels(const Element *element, IrFormat format, const Term *addend) {
     const Term *sum = term_constant(addend->arena, element->type, 0);
+    int64_t spare = ((int64_t)1 << IR_FORMATS[format].bits) - 1;
     for (size_t i = 0; i < COUNT_OF(IR_FORMATS[format].channels); i++) {
         const IrChannel channel = IR_FORMATS[format].channels[i];
         const int64_t top = (((int64_t)1 << channel.bits) - 1) << channel.shift;
+        spare &= ~top;
         if (top) {
             sum =
                 TERM(sum, OR, add_up_to(TERM(element->old, AND, top), TERM(addend, AND, top), top));
         }
     }
-    return sum;
+    return TERM(sum, OR, TERM(element->old, AND, spare));
 }
 
 static const Term *add_to_old(Element *element, const IrPixel *operand) {
@@ -91,7 +84,7 @@ static const Term *add_to_old(Element *element, const IrPixel *operand) {
     }
     const Term *old = element->old;
     const Term *raised = add_up_to(old, addend, ((int64_t)1 << into->depth) - 1);
-    if (!may_be_negative(operand)) {
+    if (!area_may_be_negative(operand)) {
         return raised;
     }
     const Term *lowered =

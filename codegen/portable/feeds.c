@@ -33,26 +33,28 @@ const Term *sweep_fill(const Sweep *sweep, const Term *pixel) {
     return repeat(sweep, pixel, sweep->pixel_bits);
 }
 
-const Term *sweep_hoist(Sweep *sweep, const char *hint, const Term *value) {
-    FOR_EACH (memo, sweep->starts) {
+static const Term *name_once(Planner *planner, Scope *scope, const char *hint, const Term *value) {
+    FOR_EACH (memo, scope->memos) {
         if (term_equals(memo->meaning, value)) {
             return memo->name;
         }
     }
-    const Memo memo = {value, planner_let_in(sweep->planner, sweep->block, hint, value)};
-    arrput(sweep->starts, memo);
+    const Memo memo = {value, planner_let_in(planner, scope->block, hint, value)};
+    arrput(scope->memos, memo);
     return memo.name;
 }
 
+void sweep_begin_scope(const Sweep *sweep, Scope *scope) {
+    scope->block = arrlenu(sweep->planner->blocks) - 1;
+    arrfree(scope->memos);
+}
+
+const Term *sweep_hoist(Sweep *sweep, const char *hint, const Term *value) {
+    return name_once(sweep->planner, &sweep->gait_scope, hint, value);
+}
+
 static const Term *load_once(Sweep *sweep, const char *hint, const Term *value) {
-    FOR_EACH (memo, sweep->loads) {
-        if (term_equals(memo->meaning, value)) {
-            return memo->name;
-        }
-    }
-    const Memo memo = {value, planner_let(sweep->planner, hint, value)};
-    arrput(sweep->loads, memo);
-    return memo.name;
+    return name_once(sweep->planner, &sweep->word_scope, hint, value);
 }
 
 static int64_t row_units(const IrBuffer *buffer) {
@@ -75,7 +77,9 @@ static const Term *index_in(Sweep *sweep, const char *hint, Strip strip, const T
     const Term *corner = TERM(TERM(top, MULTIPLY, strip.stride), ADD, first);
     const Term *start = sweep_hoist(
         sweep, hint, TERM(planner_copy_start(sweep->planner, strip.buffer), ADD, corner));
-    const Term *row = TERM(start, ADD, TERM(sweep->row, MULTIPLY, strip.stride));
+    const Term *row =
+        name_once(sweep->planner, &sweep->row_scope, arena_format(start->arena, "%s_row", hint),
+                  TERM(start, ADD, TERM(sweep->row, MULTIPLY, strip.stride)));
     return TERM(TERM(row, ADD, sweep->at), ADD, strip.offset);
 }
 
@@ -197,7 +201,8 @@ static const Term *tile_row(Sweep *sweep, const Rendering *tile, Strip strip, in
     const Term *y =
         TERM(TERM(sweep->area->anchor.top, ADD, sweep->row), REMAINDER, (int64_t)tile->height);
     const Term *row = TERM(TERM(TERM(y, ADD, top), MULTIPLY, strip.stride), ADD, strip.offset);
-    return TERM(planner_copy_start(sweep->planner, strip.buffer), ADD, row);
+    return name_once(sweep->planner, &sweep->row_scope, "tile_row",
+                     TERM(planner_copy_start(sweep->planner, strip.buffer), ADD, row));
 }
 
 static Rendering rendering_for(IrFormat format, const Operand *operand, int32_t bit) {

@@ -23,7 +23,27 @@ static uint32_t bits_of(const Interpreter *interpreter, TermType type) {
     return type == TERM_WORD ? interpreter->word_bits : type == TERM_UINT64 ? 64 : 32;
 }
 
-static uint64_t evaluate(Interpreter *interpreter, const Term *term);
+static uint64_t evaluate_uncut(Interpreter *interpreter, const Term *term);
+
+static uint64_t fail_range(Interpreter *interpreter, const Term *term, uint64_t value) {
+    return fail(interpreter, "%s is %" PRId64 ", outside its range of %" PRId64 " to %" PRId64,
+                term->kind == TERM_LOCAL ? term->local->hint : "a value", (int64_t)value, term->low,
+                term->high);
+}
+
+// Most terms are leaves, which take no call.
+static inline uint64_t evaluate(Interpreter *interpreter, const Term *term) {
+    if (term->kind == TERM_CONSTANT && term->type != TERM_WORD) {
+        return (uint64_t)term->low;
+    }
+    const uint64_t value = term->kind == TERM_LOCAL ? interpreter->locals[term->local->index]
+                                                    : evaluate_uncut(interpreter, term);
+    if (term->type != TERM_LONG) {
+        return bits_of(interpreter, term->type) == 32 ? (uint32_t)value : value;
+    }
+    const bool is_in_range = (int64_t)value >= term->low && (int64_t)value <= term->high;
+    return is_in_range ? value : fail_range(interpreter, term, value);
+}
 
 // The units that a load or a store moves.
 typedef struct Span {
@@ -97,9 +117,9 @@ static uint64_t operate(Interpreter *interpreter, const Term *term) {
     case TERM_MULTIPLY:
         return a * b;
     case TERM_DIVIDE:
-        return b ? (uint64_t)((int64_t)a / (int64_t)b) : fail(interpreter, "the code divides by 0");
+        return b ? (uint64_t)((int32_t)a / (int32_t)b) : fail(interpreter, "the code divides by 0");
     case TERM_REMAINDER:
-        return b ? (uint64_t)((int64_t)a % (int64_t)b) : fail(interpreter, "the code divides by 0");
+        return b ? (uint64_t)((int32_t)a % (int32_t)b) : fail(interpreter, "the code divides by 0");
     case TERM_AND:
         return a & b;
     case TERM_OR:
@@ -128,8 +148,6 @@ static uint64_t evaluate_uncut(Interpreter *interpreter, const Term *term) {
     switch (term->kind) {
     case TERM_CONSTANT:
         return (uint64_t)term->low;
-    case TERM_LOCAL:
-        return interpreter->locals[term->local->index];
     case TERM_HIDDEN:
         return interpreter->storage[term->buffer->index].hidden;
     case TERM_WORD_BITS:
@@ -157,22 +175,6 @@ static uint64_t evaluate_uncut(Interpreter *interpreter, const Term *term) {
     default:
         return operate(interpreter, term);
     }
-}
-
-static uint64_t check_range(Interpreter *interpreter, const Term *term, uint64_t value) {
-    if ((int64_t)value >= term->low && (int64_t)value <= term->high) {
-        return value;
-    }
-    return fail(interpreter, "%s is %" PRId64 ", outside its range of %" PRId64 " to %" PRId64,
-                term->kind == TERM_LOCAL ? term->local->hint : "a value", (int64_t)value, term->low,
-                term->high);
-}
-
-static uint64_t evaluate(Interpreter *interpreter, const Term *term) {
-    const uint64_t value = evaluate_uncut(interpreter, term);
-    return term->type == TERM_LONG                  ? check_range(interpreter, term, value)
-           : bits_of(interpreter, term->type) == 32 ? (uint32_t)value
-                                                    : value;
 }
 
 static void assign(Interpreter *interpreter, const Term *target, uint64_t value) {

@@ -13,8 +13,8 @@ static Axis axis_of(Planner *planner, const IrExpression *corner, const IrExpres
     Arena *arena = planner->arena;
     Axis axis;
     const Term *origin = planner_let_integer(planner, "corner", corner);
-    axis.start = planner_let(planner, "start", TERM(origin, ADD, planner_integer(planner, start)));
-    axis.end = planner_let(planner, "end", TERM(origin, ADD, planner_integer(planner, end)));
+    axis.start = planner_let(planner, "start", planner_integer(planner, start));
+    axis.end = planner_let(planner, "end", planner_integer(planner, end));
     axis.low = planner_let(planner, "low", TERM(origin, MAXIMUM, 0));
     const Term *past = TERM(origin, ADD, planner_integer(planner, size));
     axis.past = planner_let(planner, "past", TERM(past, MINIMUM, (int64_t)surface_size));

@@ -12,13 +12,24 @@ bool slices_can_evaluate(const Area *area, const IrPixel *pixel, int32_t bit) {
     if (pixel->kind == IR_PIXEL_REGION) {
         return sweep_can_feed(format, area_source(area, pixel->region), bit);
     }
-    const bool carries = pixel->kind == IR_PIXEL_SHIFT_RIGHT || pixel->kind == IR_PIXEL_ADD_TO_OLD;
-    bool can = !carries || bit != WHOLE_PIXEL;
+    // A chunky pixel has room for no bits above its own, so they must be zeros wherever they
+    // matter.
+    const bool sees_high_bits =
+        pixel->kind == IR_PIXEL_SHIFT_RIGHT ||
+        (pixel->kind == IR_PIXEL_ADD_TO_OLD && !ir_format_is_direct(format));
+    bool can = !sees_high_bits || bit != WHOLE_PIXEL ||
+               (pixel->operands[0]->bits <= IR_FORMATS[format].bits &&
+                !area_may_be_negative(pixel->operands[0]));
     for (size_t i = 0; i < ir_pixel_operand_count(pixel->kind); i++) {
         const bool is_condition = pixel->kind == IR_PIXEL_SELECT && i == 0;
         can &= slices_can_evaluate(area, pixel->operands[i], is_condition ? 0 : bit);
     }
     return can;
+}
+
+// A constant in every pixel.
+static const Term *pattern(const Sweep *sweep, int64_t pixel) {
+    return sweep_fill(sweep, term_constant(sweep->planner->arena, TERM_UINT32, pixel));
 }
 
 static const Term *slice_integer(Sweep *sweep, const Term *integer, int32_t bit) {
@@ -43,7 +54,46 @@ static const Term *shift_left(Sweep *sweep, const IrPixel *pixel, int32_t bit) {
     }
     const int64_t kept = ((int64_t)1 << sweep->pixel_bits) - ((int64_t)1 << shift);
     return TERM(TERM(slices_evaluate(sweep, pixel->operands[0], bit), SHIFT_LEFT, shift), AND,
-                sweep_fill(sweep, term_constant(sweep->planner->arena, TERM_UINT32, kept)));
+                pattern(sweep, kept));
+}
+
+static const Term *shift_right(Sweep *sweep, const IrPixel *pixel, int32_t bit) {
+    if (bit != WHOLE_PIXEL) {
+        return slices_evaluate(sweep, pixel->operands[0], bit + pixel->shift);
+    }
+    const int64_t shift = pixel->shift, kept = (((int64_t)1 << sweep->pixel_bits) - 1) >> shift;
+    return TERM(TERM(slices_evaluate(sweep, pixel->operands[0], bit), SHIFT_RIGHT, shift % 32), AND,
+                pattern(sweep, kept));
+}
+
+// Adds all channels of all pixels at once. Each channel's top bit is added apart, so that no carry
+// leaves it, and a channel that would have carried is filled with ones.
+static const Term *add_channels(Sweep *sweep, const IrPixel *addend) {
+    Planner *planner = sweep->planner;
+    const IrChannel whole[4] = {{0, (uint8_t)sweep->pixel_bits}};
+    const IrChannel *channels =
+        ir_format_is_direct(sweep->format) ? IR_FORMATS[sweep->format].channels : whole;
+    int64_t tops_by_width[9] = {0}, tops = 0, used = 0;
+    for (size_t i = 0; i < 4 && channels[i].bits; i++) {
+        const int64_t top = (int64_t)1 << (channels[i].shift + channels[i].bits - 1);
+        tops_by_width[channels[i].bits] |= top;
+        tops |= top;
+        used |= 2 * top - ((int64_t)1 << channels[i].shift);
+    }
+    const Term *lows = pattern(sweep, used & ~tops);
+    const Term *old = sweep_feed(sweep, &sweep->area->anchor, WHOLE_PIXEL);
+    const Term *more = planner_let(planner, "addend", slices_evaluate(sweep, addend, WHOLE_PIXEL));
+    const Term *low_sum =
+        planner_let(planner, "low_sum", TERM(TERM(old, AND, lows), ADD, TERM(more, AND, lows)));
+    const Term *either = planner_let(planner, "either", TERM(old, OR, more));
+    const Term *carries =
+        planner_let(planner, "carries", TERM(TERM(old, AND, more), OR, TERM(either, AND, low_sum)));
+    const Term *sum = TERM(low_sum, OR, TERM(either, AND, pattern(sweep, tops)));
+    for (int64_t width = 2; width < (int64_t)COUNT_OF(tops_by_width); width++) {
+        const Term *full = TERM(carries, AND, pattern(sweep, tops_by_width[width]));
+        sum = TERM(sum, OR, TERM(full, SUBTRACT, TERM(full, SHIFT_RIGHT, width - 1)));
+    }
+    return TERM(sum, OR, TERM(old, AND, term_unary(TERM_COMPLEMENT, pattern(sweep, used))));
 }
 
 // Operands are evaluated in turn, since reading one adds steps, whose order must not vary.
@@ -63,7 +113,9 @@ const Term *slices_evaluate(Sweep *sweep, const IrPixel *pixel, int32_t bit) {
     case IR_PIXEL_SHIFT_LEFT:
         return shift_left(sweep, pixel, bit);
     case IR_PIXEL_SHIFT_RIGHT:
-        return slices_evaluate(sweep, pixel->operands[0], bit + pixel->shift);
+        return shift_right(sweep, pixel, bit);
+    case IR_PIXEL_ADD_TO_OLD:
+        return add_channels(sweep, pixel->operands[0]);
     case IR_PIXEL_SELECT: {
         const Term *condition = slices_evaluate(sweep, pixel->operands[0], 0);
         const Term *chosen = slices_evaluate(sweep, pixel->operands[1], bit);

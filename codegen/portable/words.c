@@ -38,7 +38,7 @@ static void look_for_any(Sweep *sweep, const Term *mask) {
 static Outcome work_out(Sweep *sweep, const char *hint, const Term *mask) {
     const Area *area = sweep->area;
     Outcome outcome = {0};
-    arrsetlen(sweep->loads, 0);
+    sweep_begin_scope(sweep, &sweep->word_scope);
     if (area->found) {
         look_for_any(sweep, mask);
         return outcome;
@@ -47,7 +47,7 @@ static Outcome work_out(Sweep *sweep, const char *hint, const Term *mask) {
         mask = planner_let(sweep->planner, "mask",
                            TERM(slices_evaluate(sweep, area->through, 0), AND, mask));
     }
-    const bool adds = area->value->kind == IR_PIXEL_ADD_TO_OLD;
+    const bool adds = area->value->kind == IR_PIXEL_ADD_TO_OLD && is_planar(area);
     if (adds) {
         slices_add_to_old(sweep, area->value->operands[0], outcome.values);
     }
@@ -80,10 +80,15 @@ static void move_to(Sweep *sweep, const Term *at, bool is_head, const Term *is_t
 static void begin_gait(Sweep *sweep, Gait gait) {
     sweep->gait = gait;
     sweep->type = gait == GAIT_WORD ? TERM_WORD : TERM_UINT32;
-    sweep->block = arrlenu(sweep->planner->blocks) - 1;
+    sweep_begin_scope(sweep, &sweep->gait_scope);
     sweep->first = TERM(sweep->area->anchor.left, DIVIDE, sweep->unit_pixels);
-    arrsetlen(sweep->alignments, 0);
-    arrsetlen(sweep->starts, 0);
+    arrfree(sweep->alignments);
+}
+
+static void open_rows(Sweep *sweep) {
+    sweep->row =
+        planner_open_count(sweep->planner, "row", sweep->area->height, sweep->area->is_upward);
+    sweep_begin_scope(sweep, &sweep->row_scope);
 }
 
 // The window of two units may hold one that the area misses, which is stored back unchanged.
@@ -98,7 +103,7 @@ static void sweep_pairs(Sweep *sweep) {
     const Term *ones =
         TERM(sweep_constant(sweep, -1), SHIFT_LEFT, term_subtract_from(32, area->width));
     const Term *mask = sweep_hoist(sweep, "edges", TERM(ones, ROTATE, TERM(swap, SUBTRACT, phase)));
-    sweep->row = planner_open_count(planner, "row", area->height, area->is_upward);
+    open_rows(sweep);
     move_to(sweep, term_long(planner->arena, 0), true, term_long(planner->arena, 1));
     const Outcome outcome = work_out(sweep, "pair", mask);
     store(sweep, &outcome);
@@ -158,7 +163,7 @@ static void sweep_rows(Sweep *sweep, Gait gait, const Term *span) {
     before = term_choose(TERM(last, EQUAL, 0), TERM(before, OR, after), before);
     const Term *head_mask = sweep_hoist(sweep, "head_mask", edge_mask(sweep, before, true));
     const Term *tail_mask = sweep_hoist(sweep, "tail_mask", edge_mask(sweep, after, false));
-    sweep->row = planner_open_count(planner, "row", sweep->area->height, sweep->area->is_upward);
+    open_rows(sweep);
     sweep_row(sweep, lanes, last, head_mask, tail_mask);
     planner_close(planner);
 }
@@ -192,6 +197,7 @@ void words_sweep(Planner *planner, const Area *area) {
         sweep_by_span(&sweep);
     }
     arrfree(sweep.alignments);
-    arrfree(sweep.starts);
-    arrfree(sweep.loads);
+    arrfree(sweep.gait_scope.memos);
+    arrfree(sweep.row_scope.memos);
+    arrfree(sweep.word_scope.memos);
 }

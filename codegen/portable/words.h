@@ -30,6 +30,12 @@ typedef struct Memo {
     const Term *meaning, *name;
 } Memo;
 
+// A block of the plan, and the values named in it.
+typedef struct Scope {
+    size_t block;
+    Memo *memos; // stb_ds array
+} Scope;
+
 typedef struct Sweep {
     Planner *planner;
     const Area *area;
@@ -40,12 +46,11 @@ typedef struct Sweep {
     // Of the gait in hand
     Gait gait;
     TermType type;
-    size_t block; // the one that holds its loops, where what they do not change is named
+    Scope gait_scope, row_scope;
     const Term *first, *row;
-    Alignment *alignments; // stb_ds array, like the next two
-    Memo *starts;
+    Alignment *alignments; // stb_ds array
     // Of the word in hand
-    Memo *loads;
+    Scope word_scope;
     const Term *at; // units from `first`
     const Term *is_head, *is_tail;
 } Sweep;
@@ -57,6 +62,9 @@ const Term *sweep_constant(const Sweep *sweep, int64_t value);
 const Term *sweep_spread(const Sweep *sweep, const Term *unit);
 // The same for a value that fits a pixel, in every pixel.
 const Term *sweep_fill(const Sweep *sweep, const Term *pixel);
+// Makes it the innermost open block, with no names yet.
+void sweep_begin_scope(const Sweep *sweep, Scope *scope);
+// Names a value ahead of the loops, which must not change it.
 const Term *sweep_hoist(Sweep *sweep, const char *hint, const Term *value);
 const Term *sweep_pair_window(const Term *first, const IrBuffer *buffer);
 

@@ -89,33 +89,29 @@ void xy_fill(XyPlanner *planner, const IrAssignment *assignment) {
 }
 
 typedef struct LineAxis {
-    const IrExpression *corner, *from, *to;
+    const IrExpression *from, *to;
     Span shown;
     int64_t screen_size;
 } LineAxis;
 
-// Whether the screen's own edges are all the clipping that the line needs, and its ends fit.
+// Whether the screen's own edges are all the clipping that the line needs.
 static bool is_left_to_the_ppu(const LineAxis *axis) {
-    const int64_t low =
-        axis->corner->range.low + MINIMUM(axis->from->range.low, axis->to->range.low);
-    const int64_t high =
-        axis->corner->range.high + MAXIMUM(axis->from->range.high, axis->to->range.high);
-    return low >= INT16_MIN && high <= INT16_MAX &&
-           axis->shown.first->range.high <= MAXIMUM(low, 0) &&
+    const int64_t low = MINIMUM(axis->from->range.low, axis->to->range.low);
+    const int64_t high = MAXIMUM(axis->from->range.high, axis->to->range.high);
+    return axis->shown.first->range.high <= MAXIMUM(low, 0) &&
            axis->shown.end->range.low > MINIMUM(high, axis->screen_size - 1);
 }
 
 static bool is_known(const LineAxis *axis) {
-    return ir_is_constant(axis->corner) && ir_is_constant(axis->from) && ir_is_constant(axis->to) &&
-           ir_is_constant(axis->shown.end);
+    return ir_is_constant(axis->shown.first) && ir_is_constant(axis->from) &&
+           ir_is_constant(axis->to) && ir_is_constant(axis->shown.end);
 }
 
 static void trace_line(XyPlanner *planner, const LineAxis axes[2], int64_t pattern, XyValue color) {
     int32_t at[2], distance[2], step[2], first[2], size[2];
     for (size_t i = 0; i < 2; i++) {
-        at[i] = (int32_t)(ir_constant_value(axes[i].corner) + ir_constant_value(axes[i].from));
-        const int32_t to =
-            (int32_t)(ir_constant_value(axes[i].corner) + ir_constant_value(axes[i].to));
+        at[i] = (int32_t)ir_constant_value(axes[i].from);
+        const int32_t to = (int32_t)ir_constant_value(axes[i].to);
         distance[i] = abs(to - at[i]);
         step[i] = to < at[i] ? -1 : 1;
         first[i] = (int32_t)MAXIMUM(MINIMUM(at[i], to), ir_constant_value(axes[i].shown.first));
@@ -141,9 +137,9 @@ static void trace_line(XyPlanner *planner, const LineAxis axes[2], int64_t patte
 void xy_line(XyPlanner *planner, const IrCall *call) {
     Arena *arena = planner->arena;
     const IrRegion *into = ir_value(call, "into")->region;
-    const LineAxis axes[2] = {{into->x, ir_integer(call, "x0"), ir_integer(call, "x1"),
+    const LineAxis axes[2] = {{ir_integer(call, "x0"), ir_integer(call, "x1"),
                                on_screen(arena, into->x, into->width, PPU_WIDTH), PPU_WIDTH},
-                              {into->y, ir_integer(call, "y0"), ir_integer(call, "y1"),
+                              {ir_integer(call, "y0"), ir_integer(call, "y1"),
                                on_screen(arena, into->y, into->height, PPU_HEIGHT), PPU_HEIGHT}};
     const IrExpression *pattern = ir_integer(call, "pattern");
     const bool is_solid =
@@ -159,8 +155,7 @@ void xy_line(XyPlanner *planner, const IrCall *call) {
         XyOrder line = {XY_LINE, .values[4] = color};
         for (size_t i = 0; i < 4; i++) {
             const LineAxis *axis = &axes[i % 2];
-            line.values[i] = xy_integer(
-                planner, ir_binary(arena, IR_ADD, axis->corner, i < 2 ? axis->from : axis->to));
+            line.values[i] = xy_integer(planner, i < 2 ? axis->from : axis->to);
         }
         xy_add(planner, line);
     } else if (ir_is_constant(pattern) && is_known(&axes[0]) && is_known(&axes[1])) {

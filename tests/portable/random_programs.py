@@ -137,7 +137,7 @@ class Writer:
 
     def size(self, bitmap):
         width = self.pick(16, bitmap.width, None, None) or self.integer(1, self.pick(17, bitmap.width))
-        width = f'{width} - 2' if str(width).startswith('p') and self.chance(0.3) else width
+        width = f'{width} - 2' if str(width).startswith('p') and bitmap.width > 2 and self.chance(0.3) else width
         return f'{width}, {self.integer(1, bitmap.height + 1)}'
 
     def drawing(self):
@@ -146,7 +146,8 @@ class Writer:
         surface = self.surface(into)
         if self.chance(0.1):
             ends = ', '.join(f'{self.integer(-9, into.width + 9)}, {self.integer(-3, 12)}' for _ in 'ab')
-            return (f'line({surface}, {ends}, color: {self.integer(0, min(top, 255))}, '
+            region = self.pick('', f'[{self.random.randint(-3, 9)}, 1, {self.integer(1, 50)}, 5]')
+            return (f'line({surface}{region}, {ends}, color: {self.integer(0, min(top, 255))}, '
                     f'pattern: {self.pick("$ffff", "$f0c8")}, mode: {self.pick("set", "xor")})')
         statement = self.assignment(f'{surface}[{self.place(into)}, {self.size(into)}]',
                                     lambda: self.source(into), top)
@@ -166,7 +167,7 @@ class Writer:
         found = f'any({a.name}[{self.place(a)}, {self.integer(1, 90)}, 1] & {self.surface(b)}[{self.place(b)}])'
         return (f'let k = {self.arithmetic()}\n'
                 f'    for i in loop(0..4) {{ {into.name}[i] = {other.name}[(k & 7) + i] ^ k }}\n'
-                f'    if {found} {{ {into.name}[5] = 1 }} else {{ {into.name}[6] = {self.arithmetic(2)} }}')
+                f'    if {found} {{ {into.name}[5] = 1 }} else {{ {into.name}[6] = {other.name}[0] + {self.arithmetic(2)} }}')
 
     def routine(self, write_body):
         self.parameters = {}

@@ -5,9 +5,10 @@ leaves the same bytes as `blitc run` agrees with the model.
 """
 import os
 import random
+from pathlib import Path
 
 from random_programs import Buffer, Program, random_program
-from support import EXAMPLES, Case
+from support import EXAMPLES, Case, read_png
 
 SEEDS = range(int(os.environ.get('BLITC_PORTABLE_SEEDS', 1)))
 STRICT = ['-std=c99', '-pedantic', '-Wall', '-Wextra', '-Wconversion', '-Wshadow', '-Werror']
@@ -81,6 +82,38 @@ class Generated(Case):
         program = Program((EXAMPLES / 'stencil.blit').read_text(), [Buffer('page', 2, 128 * 768)],
                           calls + [('nudge', ())] + calls[3:5])
         self.check(program, MACHINES, has_a500=True)
+
+    def test_routines_and_awkward_names(self):
+        buffers = [Buffer('left', 2, 160), Buffer('row', 2, 160), Buffer('seen', 1, 72),
+                   Buffer('notes', 2, 16), Buffer('bytes', 1, 6)]
+        calls = [('scene', (step,)) for step in (-7, 0, 33, 5)]
+        self.check(Program((Path(__file__).parent / 'routines.blit').read_text(), buffers, calls), MACHINES)
+
+    def test_your_own_buffers_and_routines_link(self):
+        self.write('x.blit', '''target portable
+            extern bitmap theirs(16, 1, planes: 1)
+            extern blit notify(n in 0..100)
+            palette tones([#102030, $f00])
+            blit main(n in 0..10) { theirs[n, 0, 2, 1] = 1; notify(n + 1); result(n * 2) }''')
+        self.write('main.c', '''#include "x.h"
+            uint16_t p_theirs[1];
+            static int told;
+            void p_notify(int n) { told = n; }
+            int main(void) {
+                return !(p_x_main(4) == 8 && told == 5 && p_theirs[0] == 0x0c00 && p_tones[1] == 0xff0000);
+            }''')
+        self.blitc('build', 'x.blit', '--prefix', 'p_', '-o', 'x.c', '-o', 'x.h')
+        self.command('gcc', *STRICT, '-ffreestanding', '-c', 'x.c')
+        self.command('gcc', *STRICT, 'main.c', 'x.o')
+        self.command('./a.out')
+
+    def test_run_shows_the_bitmap_written_last(self):
+        self.write('x.blit', '''target portable
+            bitmap first(5, 5, planes: 1)
+            bitmap second(2, 1, format: rgb565, buffers: 2)
+            blit draw() { first = 1; flip(second); second[1, 0, 1, 1] = #ff00ff; flip(second) }''')
+        self.blitc('run', 'x.blit', '--call', 'draw()', '-o', 'x.png')
+        self.assertEqual(read_png(self.folder / 'x.png'), (2, 1, b'\0\0\0\xff\0\xff'))
 
     def test_random_programs(self):
         for seed in SEEDS:
