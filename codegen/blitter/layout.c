@@ -57,7 +57,8 @@ static void lay_out_cells(Lowering *lowering, const Drawing *drawing, const View
     Value cell = SHIFT_RIGHT(x, exponent);
     int32_t pitch = 1 << exponent;
     if (x->operation == PLAN_MULTIPLY && plan_is_constant(x->operands[1]) &&
-        x->range.high == x->operands[0]->range.high * x->operands[1]->number) {
+        x->operands[0]->range.low >= 0 && x->operands[1]->number > 0 &&
+        x->operands[0]->range.high * x->operands[1]->number <= INT16_MAX) {
         cell = x->operands[0];
         pitch = x->operands[1]->number;
     }

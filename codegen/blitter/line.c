@@ -15,11 +15,15 @@ enum {
     BLTCON1_SIGN = 0x40,
 };
 
+// What decides BLTCON1. Their sum is an offset in a table of words.
+enum { LEFTWARDS = 2, UPWARDS = 4, STEEP = 8, NEGATIVE_ERROR = 16 };
+
 typedef struct Slope {
     const Line *line;
     Value is_backwards[AXIS_COUNT];
     Value is_steep;
     Value major, minor;
+    Value octant; // a sum of LEFTWARDS, UPWARDS and STEEP
 } Slope;
 
 typedef struct Point {
@@ -62,14 +66,62 @@ void canvas_draw(Lowering *lowering, const Canvas *canvas, const Value at[AXIS_C
                                        value, .size = {size[AXIS_X], size[AXIS_Y]}});
 }
 
+static int32_t control_of(const Line *line, int32_t choice) {
+    const bool is_steep = choice & STEEP;
+    return BLTCON1_LINE | (line->is_edge ? BLTCON1_ONE_DOT : 0) | (is_steep ? 0 : BLTCON1_SUD) |
+           (choice & (is_steep ? UPWARDS : LEFTWARDS) ? BLTCON1_AUL : 0) |
+           (choice & (is_steep ? LEFTWARDS : UPWARDS) ? BLTCON1_SUL : 0) |
+           (choice & NEGATIVE_ERROR ? BLTCON1_SIGN : 0);
+}
+
+// BLTCON1, but for the pattern's first bit.
+static Value look_up_control(Lowering *lowering, const Slope *slope, Value error) {
+    Planner *planner = lowering->planner;
+    Value choice = CHOOSE(LESS(error, 0), ADD(slope->octant, NEGATIVE_ERROR), slope->octant);
+    uint8_t table[2 * NEGATIVE_ERROR] = {0};
+    for (size_t offset = 0; offset < sizeof table; offset += 2) {
+        table[offset + 1] = (uint8_t)control_of(slope->line, (int32_t)offset);
+    }
+    Value address = plan_constant_data(planner, "octants", (Bytes){table, sizeof table}, false);
+    return plan_load(planner, PLAN_WORD, ADD(address, choice));
+}
+
+// For ends that are less than `longest` apart, with one branch for each bit of the octant. It
+// leaves out what only clipping needs.
+static Slope quick_slope_of(Lowering *lowering, const Line *line, int32_t longest) {
+    Planner *planner = lowering->planner;
+    Value offset = plan_variable(planner, "octant", PLAN_WORD,
+                                 (IrRange){0, LEFTWARDS + UPWARDS + STEEP}),
+          lengths[AXIS_COUNT];
+    plan_set(planner, offset, VALUE(0));
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        Value length = plan_variable(planner, "length", PLAN_WORD, (IrRange){-longest, longest});
+        plan_set(planner, length, SUBTRACT(line->to[axis], line->from[axis]));
+        plan_begin(planner);
+        plan_set(planner, length, UNARY(PLAN_NEGATE, length));
+        plan_set(planner, offset, ADD(offset, axis == AXIS_X ? LEFTWARDS : UPWARDS));
+        plan_if(planner, BOTH(axis == AXIS_X || !line->is_edge, LESS(length, 0)), plan_end(planner),
+                NULL);
+        lengths[axis] = length;
+    }
+    plan_begin(planner);
+    Value width = plan_let(planner, "width", lengths[AXIS_X]);
+    plan_set(planner, lengths[AXIS_X], lengths[AXIS_Y]);
+    plan_set(planner, lengths[AXIS_Y], width);
+    plan_set(planner, offset, ADD(offset, STEEP));
+    plan_if(planner, LESS(lengths[AXIS_X], lengths[AXIS_Y]), plan_end(planner), NULL);
+    return (Slope){line, .major = NARROW(lengths[AXIS_X], 0, longest),
+                   .minor = NARROW(lengths[AXIS_Y], 0, longest), .octant = offset};
+}
+
 static Slope slope_of(Lowering *lowering, const Line *line) {
     Slope slope = {.line = line};
     Value lengths[AXIS_COUNT];
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
         Value from = line->from[axis], to = line->to[axis];
         Value difference = SUBTRACT(to, from);
-        const IrRange range = difference->range;
-        const bool may_wrap = range.low == INT16_MIN || plan_is_constant(difference);
+        const IrRange range = {to->range.low - from->range.high, to->range.high - from->range.low};
+        const bool may_wrap = range.low <= INT16_MIN || range.high > INT16_MAX;
         slope.is_backwards[axis] = may_wrap ? LESS(to, from) : LESS(difference, 0);
         lengths[axis] =
             CHOOSE(slope.is_backwards[axis], UNARY(PLAN_NEGATE, difference), difference);
@@ -81,6 +133,9 @@ static Slope slope_of(Lowering *lowering, const Line *line) {
     slope.is_steep = BINARY(PLAN_BELOW, lengths[AXIS_X], lengths[AXIS_Y]);
     slope.major = LET("major", CHOOSE(slope.is_steep, lengths[AXIS_Y], lengths[AXIS_X]));
     slope.minor = LET("minor", CHOOSE(slope.is_steep, lengths[AXIS_X], lengths[AXIS_Y]));
+    slope.octant = ADD(ADD(CHOOSE(slope.is_backwards[AXIS_X], LEFTWARDS, 0),
+                           CHOOSE(slope.is_backwards[AXIS_Y], UPWARDS, 0)),
+                       CHOOSE(slope.is_steep, STEEP, 0));
     return slope;
 }
 
@@ -98,13 +153,16 @@ static Value nonzero(Lowering *lowering, Value length) {
 
 static Point point_at(Lowering *lowering, const Slope *slope, Value step) {
     Point point = {step, .remainder = SHIFT_RIGHT_UNSIGNED(slope->major, 1)};
-    Value gone = VALUE(0);
-    if (!plan_is(step, 0)) {
-        Value product = LET("product", ADD(product_of(lowering, slope->minor, step),
-                                           widened(lowering, point.remainder)));
-        gone = LET("gone", BINARY(PLAN_DIVIDE_UNSIGNED, product, nonzero(lowering, slope->major)));
-        point.remainder = SUBTRACT(UNARY(PLAN_LOW, product), MULTIPLY(gone, slope->major));
+    if (plan_is(step, 0)) {
+        point.at[AXIS_X] = slope->line->from[AXIS_X];
+        point.at[AXIS_Y] = slope->line->from[AXIS_Y];
+        return point;
     }
+    Value product = LET("product", ADD(product_of(lowering, slope->minor, step),
+                                       widened(lowering, point.remainder)));
+    Value gone =
+        LET("gone", BINARY(PLAN_DIVIDE_UNSIGNED, product, nonzero(lowering, slope->major)));
+    point.remainder = SUBTRACT(UNARY(PLAN_LOW, product), MULTIPLY(gone, slope->major));
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
         Value moved = axis == AXIS_X ? CHOOSE(slope->is_steep, gone, step)
                                      : CHOOSE(slope->is_steep, step, gone);
@@ -115,6 +173,9 @@ static Point point_at(Lowering *lowering, const Slope *slope, Value step) {
 }
 
 static Value is_edge_dot(Lowering *lowering, const Slope *slope, const Point *point) {
+    if (plan_is(point->step, 0)) {
+        return VALUE(0);
+    }
     return BOTH(NOT_EQUAL(point->step, 0),
                 EITHER(slope->is_steep, BINARY(PLAN_BELOW, point->remainder, slope->minor)));
 }
@@ -122,19 +183,6 @@ static Value is_edge_dot(Lowering *lowering, const Slope *slope, const Point *po
 static Value inside(Lowering *lowering, const Canvas *canvas, Axis axis, Value coordinate) {
     return NARROW(coordinate, canvas->window.low[axis]->range.low,
                   canvas->window.high[axis]->range.high - 1);
-}
-
-static Value octant_of(Lowering *lowering, const Slope *slope, int32_t mode) {
-    Value left = slope->is_backwards[AXIS_X], up = slope->is_backwards[AXIS_Y];
-    Value by_steepness[2];
-    for (int32_t is_steep = 0; is_steep < 2; is_steep++) {
-        const int32_t base = mode | (is_steep ? 0 : BLTCON1_SUD);
-        const int32_t x_bit = is_steep ? BLTCON1_SUL : BLTCON1_AUL;
-        const int32_t y_bit = is_steep ? BLTCON1_AUL : BLTCON1_SUL;
-        by_steepness[is_steep] = CHOOSE(left, CHOOSE(up, base | x_bit | y_bit, base | x_bit),
-                                        CHOOSE(up, base | y_bit, base));
-    }
-    return CHOOSE(slope->is_steep, by_steepness[1], by_steepness[0]);
 }
 
 static Value color_bit(Lowering *lowering, const Term *color, uint32_t plane) {
@@ -152,9 +200,7 @@ static PlanBlit line_registers(Lowering *lowering, const Slope *slope, const Poi
     Value error = plan_is(start->step, 0) && !plan_is_constant(major)
                       ? SUBTRACT(SHIFT_LEFT(minor, 1), major)
                       : SHIFT_LEFT(SUBTRACT(ADD(start->remainder, minor), major), 1);
-    Value control =
-        octant_of(lowering, slope, BLTCON1_LINE | (line->is_edge ? BLTCON1_ONE_DOT : 0));
-    control = OR(control, CHOOSE(LESS(error, 0), BLTCON1_SIGN, 0));
+    Value control = look_up_control(lowering, slope, error);
     PlanBlit blit = {.registers = {[PLAN_BLTCON1] = control,
                                    [PLAN_BLTAFWM] = VALUE(ALL_ONES),
                                    [PLAN_BLTALWM] = VALUE(ALL_ONES),
@@ -375,7 +421,12 @@ void line_draw(Lowering *lowering, const Line *line) {
     }
     plan_begin(planner);
     if (!is_false(is_whole)) {
-        const Slope slope = slope_of(lowering, &whole);
+        const bool is_fixed = plan_is_constant(SUBTRACT(whole.to[AXIS_X], whole.from[AXIS_X])) &&
+                              plan_is_constant(SUBTRACT(whole.to[AXIS_Y], whole.from[AXIS_Y]));
+        const int32_t extent = MAXIMUM(canvas->view.extent[AXIS_X], canvas->view.extent[AXIS_Y]);
+        const Slope slope = is_fixed
+                                ? slope_of(lowering, &whole)
+                                : quick_slope_of(lowering, &whole, MINIMUM(longest, extent - 1));
         const Point start = point_at(lowering, &slope, VALUE(0));
         blit_run(lowering, &slope, &start, ADD(NARROW(slope.major, 0, longest), 1));
     }

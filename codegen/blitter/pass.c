@@ -72,22 +72,26 @@ static Sweep sweep_of(Lowering *lowering, const Wired *wired, bool is_descending
     return sweep;
 }
 
-// One blit over just the destination's words. Where a key has a word fewer, `may_spill`, its last
-// bits are shifted into a word that is masked away.
+static void set_masks(Lowering *lowering, const Pass *pass, const Stream *masked, Sweep *sweep) {
+    Value left = first_mask(lowering, pass_phase(lowering, pass, masked));
+    Value right = last_mask(lowering, pass_end_phase(lowering, pass, masked));
+    sweep->first_mask = sweep->is_descending ? right : left;
+    sweep->last_mask = sweep->is_descending ? left : right;
+}
+
+// One blit over just the destination's words. An ascending key may have a word fewer, `may_spill`:
+// its last bits are then shifted into a word that is masked away.
 static void emit_exactly(Lowering *lowering, const Wired *wired, bool is_descending,
                          bool may_spill) {
     const Pass *pass = &wired->pass;
+    const Stream *key = pass_source(pass, &wired->wiring, CHANNEL_A);
     Sweep sweep = sweep_of(lowering, wired, is_descending);
     if (wired->wiring.is_masked) {
-        const Stream *key = pass_source(pass, &wired->wiring, CHANNEL_A);
-        const Stream *masked = key ? key : &pass->destination;
-        Value left = first_mask(lowering, pass_phase(lowering, pass, masked));
-        Value right = last_mask(lowering, pass_end_phase(lowering, pass, masked));
-        if (may_spill && pass_is_shifted(lowering, pass, key)) {
-            right = CHOOSE(EQUAL(words_of(lowering, pass, key), sweep.words), right, 0);
-        }
-        sweep.first_mask = is_descending ? right : left;
-        sweep.last_mask = is_descending ? left : right;
+        set_masks(lowering, pass, key ? key : &pass->destination, &sweep);
+    }
+    if (may_spill && pass_is_shifted(lowering, pass, key)) {
+        sweep.last_mask =
+            CHOOSE(EQUAL(words_of(lowering, pass, key), sweep.words), sweep.last_mask, 0);
     }
     sweep_emit(lowering, &sweep);
 }
@@ -147,6 +151,36 @@ static const Stream *shifted_source(Lowering *lowering, const Wired *wired) {
     return pass_is_shifted(lowering, &wired->pass, key)
                ? key
                : pass_source(&wired->pass, &wired->wiring, CHANNEL_B);
+}
+
+// One blit over the source's words, which are one more than the destination's. The destination's
+// neighbour on that side is written back as it was. False if its row has none, or that is not
+// known.
+static bool emit_with_neighbour(Lowering *lowering, const Wired *wired) {
+    const Pass *pass = &wired->pass;
+    const Stream *source = shifted_source(lowering, wired), *into = &pass->destination;
+    const Stream *key = pass_source(pass, &wired->wiring, CHANNEL_A);
+    Value x = into->at[AXIS_X], words = words_of(lowering, pass, source);
+    const bool is_descending = x->range.low < WORD_BITS;
+    const int64_t row_bits = (pass->extent[AXIS_X] + 15) & -WORD_BITS;
+    if ((key && key != source) || pass_overlap(pass).exists ||
+        !is_true(LESS(words_of(lowering, pass, into), words)) ||
+        words->range.high > sweep_word_limit(lowering) ||
+        (is_descending && x->range.high + pass->size[AXIS_X]->range.high + WORD_BITS > row_bits)) {
+        return false;
+    }
+    Sweep sweep = sweep_of(lowering, wired, is_descending);
+    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
+        Stream *stream = &sweep.channels[channel];
+        if (stream->address && (channel > CHANNEL_B || !sweep.shifts[channel])) {
+            stream->address = ADD(stream->address, is_descending ? 2 : -2);
+        }
+    }
+    sweep.words = words;
+    sweep.shifts[CHANNEL_A] = shift_of(lowering, pass, source, is_descending);
+    set_masks(lowering, pass, source, &sweep);
+    sweep_emit(lowering, &sweep);
+    return true;
 }
 
 // Shifting left, all goes descending but the source's last word, if the destination has a word
@@ -277,10 +311,10 @@ static void emit_strip(Lowering *lowering, const void *context, Value offset, Va
         emit_ascending(lowering, &wired);
     } else if (course == COURSE_DESCENDING) {
         emit_exactly(lowering, &wired, true, false);
-    } else if (course == COURSE_EITHER) {
-        emit_either_way(lowering, &wired);
-    } else {
+    } else if (course != COURSE_EITHER) {
         emit_mainly(lowering, &wired, course == COURSE_MAINLY_DESCENDING);
+    } else if (!emit_with_neighbour(lowering, &wired)) {
+        emit_either_way(lowering, &wired);
     }
 }
 

@@ -104,13 +104,13 @@ static int64_t choose_staging(Scheduler *scheduler, Step *step, uint64_t overwri
     const Drawing *drawing = scheduler->schedule.drawing;
     const Pass clear = {PASS_SCRATCH, schedule_scratch(lowering, drawing), .old = NO_SOURCE,
                         .size = {drawing->size[AXIS_X], drawing->size[AXIS_Y]}, .planes = 1};
-    const int64_t copy_cost = pass_cost(lowering, &clear);
+    const int64_t least_cost = pass_cost(lowering, &clear);
+    const int64_t copy_cost = least_cost * 5 / 4; // scratch space is not free
     int64_t best = INT64_MAX;
     for (Step trial = *step; trial.staged < 1U << cut->stream_count; trial.staged++) {
         const int64_t copies = __builtin_popcount(trial.staged & ~computed);
-        int64_t cost =
-            copy_cost * copies + copy_cost * 5 / 4 * (int64_t)cut->leaf_cost / COVER_PASS_COST;
-        if ((trial.staged & needed) != needed || cost + copy_cost > best) {
+        int64_t cost = copy_cost * copies + copy_cost * (int64_t)cut->leaf_cost / COVER_PASS_COST;
+        if ((trial.staged & needed) != needed || cost + least_cost > best) {
             continue;
         }
         const Pass pass = schedule_pass(lowering, &scheduler->schedule, &trial);

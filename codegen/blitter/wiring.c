@@ -170,7 +170,8 @@ static int32_t cost_of(const Pass *pass, const Wiring *wiring) {
         MINIMUM(pass->size[AXIS_X]->range.high / WORD_BITS + 1, TYPICAL_WORDS) + is_cut;
     const int64_t rows = MINIMUM(pass->size[AXIS_Y]->range.high, TYPICAL_ROWS);
     const bool has_masks = wiring->is_masked || wiring->sources[CHANNEL_A] != NO_SOURCE;
-    return (int32_t)(cycles * words * rows + (1 + is_cut) * SET_UP_CYCLES + has_masks);
+    return (int32_t)(cycles * words * rows + (1 + is_cut) * SET_UP_CYCLES + has_masks +
+                     (b != NULL));
 }
 
 static void try_wiring(Lowering *lowering, const Pass *pass, Wiring wiring, Wiring *best) {
