@@ -65,12 +65,13 @@ static Fit fit_of(const Assembly *assembly, const Instruction *instruction, cons
     if (slot_count(form) != instruction->count) {
         return FIT_WRONG_COUNT;
     }
+    const bool takes_size = !size || (form->flags & FORM_SIZES & 1 << size);
     for (size_t i = 0; i < instruction->count; i++) {
         if (!slot_takes(&form->slots[i], &instruction->operands[i], size)) {
-            return (Fit)(FIT_WRONG_OPERAND + i);
+            return (Fit)(FIT_WRONG_OPERAND + (takes_size ? i : 0));
         }
     }
-    if (size && !(form->flags & FORM_SIZES & 1 << size)) {
+    if (!takes_size) {
         return FIT_WRONG_SIZE;
     }
     return cpus_of(instruction, form) >> assembly->pass.cpu & 1 ? FIT_EXACT : FIT_WRONG_CPU;

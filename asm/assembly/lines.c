@@ -76,7 +76,9 @@ bool asm_take_block(Assembly *assembly, const char *opener, const char *closer, 
         if (asm_span_is(assembly, word, closer)) {
             depth--;
             // A label on the closing line belongs to the block.
-            block->end += depth == 0 ? word.start : 0;
+            block->end += depth == 0 && statement->label.end <= word.start
+                              ? statement->label.end + (statement->label.start > 0)
+                              : 0;
         }
     }
     assembly->statement = opening;
@@ -95,6 +97,20 @@ static void run_directive(Assembly *assembly, const Directive *directive) {
         asm_error(assembly, statement->suffix, "'%s' takes no size", directive->name);
     }
     directive->run(assembly, directive->variant);
+}
+
+static void check_lone_label(Assembly *assembly) {
+    static const char *const WORDS[] = {"rts", "rte", "nop", "even"};
+    const Statement *statement = &assembly->statement;
+    const Span label = statement->label;
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
+        if (asm_span_is(assembly, label, WORDS[i]) &&
+            (label.end == statement->length || statement->text[label.end] != ':') &&
+            asm_warn(assembly, label, "first-column", "in the first column, '%s' is only a label",
+                     WORDS[i])) {
+            diagnostics_cure(assembly->diagnostics, "indent it, or end the label with ':'");
+        }
+    }
 }
 
 void asm_run_operation(Assembly *assembly) {
@@ -117,7 +133,9 @@ void asm_run_operation(Assembly *assembly) {
         asm_encode_instruction(assembly, mnemonic);
     } else {
         asm_define_label(assembly);
-        if (!span_is_empty(name)) {
+        if (span_is_empty(name)) {
+            check_lone_label(assembly);
+        } else {
             asm_report_unknown_mnemonic(assembly);
         }
     }

@@ -22,7 +22,7 @@ void asm_list_statement(Assembly *assembly, const Section *section, uint32_t sta
     if (source != assembly->pass.listed_source) {
         const char *name = path_base_name(source->path);
         assembly->pass.listed_source = source;
-        text_append(listing, " line  address  bytes                      cycles  ; ");
+        text_append(listing, " line  address  bytes                         cycles  ; ");
         text_append_comment(listing, name, strlen(name));
         text_append(listing, "\n");
     }
@@ -41,7 +41,7 @@ void asm_list_statement(Assembly *assembly, const Section *section, uint32_t sta
         asm_cycles((Bytes){section->bytes + start, section->header.size - start}, &cycles)) {
         asm_cycles_text(cycles, time);
     }
-    text_format(listing, "%7s  %.*s\n", time, (int)statement->length, statement->text);
+    text_format(listing, "%8s  %.*s\n", time, (int)statement->length, statement->text);
     if (statement->is_expanded) {
         asm_spend(assembly, BYTES_WIDTH);
     }

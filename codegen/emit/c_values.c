@@ -27,9 +27,9 @@ static const Pattern PATTERNS[PLAN_OPERATOR_COUNT] = {
     [PLAN_SHIFT_LEFT] = {"(short)($u0 << $s1)", "($v0 << $s1)"},
     [PLAN_SHIFT_RIGHT] = {"(short)($v0 >> $s1)", "(unsigned long)($s0 >> $s1)"},
     [PLAN_SHIFT_RIGHT_UNSIGNED] = {"(short)($u0 >> $s1)", "($v0 >> $s1)"},
-    [PLAN_MULTIPLY] = {"(short)((long)$s0 * $s1)"},
-    [PLAN_MULTIPLY_LONG] = {NULL, "(unsigned long)((long)$s0 * $s1)"},
-    [PLAN_MULTIPLY_LONG_UNSIGNED] = {NULL, "((unsigned long)$u0 * $u1)"},
+    [PLAN_MULTIPLY] = {"(short)BLITC_PRODUCT($s0, $s1)"},
+    [PLAN_MULTIPLY_LONG] = {NULL, "BLITC_PRODUCT($s0, $s1)"},
+    [PLAN_MULTIPLY_LONG_UNSIGNED] = {NULL, "BLITC_UNSIGNED_PRODUCT($u0, $u1)"},
     [PLAN_DIVIDE] = {"BLITC_QUOTIENT($s0, $s1)"},
     [PLAN_REMAINDER] = {"BLITC_REMAINDER($s0, $s1)"},
     [PLAN_DIVIDE_UNSIGNED] = {"BLITC_UNSIGNED_QUOTIENT($u0, $u1)"},
@@ -126,6 +126,12 @@ void c_print_memory(CWriter *writer, PlanWidth width, const PlanValue *address) 
 static void print_operation(CWriter *writer, const PlanValue *value) {
     const Pattern *patterns = &PATTERNS[value->operation];
     const char *pattern = value->width == PLAN_LONG ? patterns->whole : patterns->word;
+    // The compiler turns these into shifts and adds, which are faster than a multiplication.
+    if ((value->operation == PLAN_MULTIPLY || value->operation == PLAN_MULTIPLY_LONG) &&
+        plan_is_constant(value->operands[1]) && __builtin_popcount(value->operands[1]->ones) <= 2) {
+        pattern = value->width == PLAN_LONG ? "(unsigned long)((long)$s0 * $s1)"
+                                            : "(short)((long)$s0 * $s1)";
+    }
     if (value->operation == PLAN_LOAD) {
         text_append(writer->text, value->number == PLAN_BYTE ? "(short)" : "");
         c_print_memory(writer, (PlanWidth)value->number, value->operands[0]);

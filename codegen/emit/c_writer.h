@@ -1,7 +1,7 @@
 // What the files that print C for the Amiga share.
 //
-// A word is a `short` and a long an `unsigned long`. No type is named by a typedef and no header
-// is included, so the only names that could clash with a program's own start with BLITC_.
+// A word is a `short` and a long an `unsigned long`. No header is included, and the names of
+// c_prelude.in start with BLITC_, so that they keep clear of a program's own.
 #pragma once
 
 #include "codegen/emit/c_output.h"

@@ -1,6 +1,9 @@
 elseif-operand:
   level: warning
   meaning: In assembly, "elseif" is "else", so the condition written after it is not tested.
+first-column:
+  level: warning
+  meaning: In assembly, "rts" or the like is not indented, and so is a label.
 ignored-fill:
   level: warning
   meaning: In assembly, "ds" is given a value, which it does not use.

@@ -36,3 +36,4 @@ next	bra.s	far
 far	rts
 far	rts
 	)
+rts
