@@ -1,11 +1,95 @@
-// Chunky-to-planar routines in an Amiga module.
+// Chunky-to-planar routines in an Amiga module, and the calls of them.
+#include "codegen/c2p/c2p.h"
 #include "codegen/amiga/module.h"
 
+static const char *use_data(void *context, const PlanData *data) {
+    return amiga_use_data(context, data);
+}
+
 void amiga_plan_c2p(AmigaModule *module, AmigaRoutine *routine) {
-    diagnostics_error(module->build->diagnostics, routine->source->position,
-                      "c2p has no back end yet");
+    const Build *build = module->build;
+    const C2pLabels labels = {routine->symbol,
+                              build->program->demo ? arena_format(build->arena, "%svbr", module->prefix) : NULL,
+                              module, use_data};
+    routine->c2p = c2p_compile(module->planner, routine->source, &labels);
+    routine->text = routine->c2p ? routine->c2p->text : NULL;
+    routine->clobbers = M68K_SCRATCH_REGISTERS;
 }
 
 void amiga_check_c2p_call(AmigaModule *module, const IrStatement *statement) {
-    diagnostics_error(module->build->diagnostics, statement->position, "c2p has no back end yet");
+    const IrInvocation *invocation = statement->invocation;
+    const C2pRoutine *c2p = amiga_plan_routine(module, invocation->routine)->c2p;
+    if (c2p) {
+        c2p_check_buffers(module->planner, c2p->conversion, invocation->arguments[0].buffer,
+                          invocation->arguments[1].buffer);
+    }
+}
+
+typedef struct BlitFinder {
+    AmigaModule *module;
+    Position position; // of the first step that uses the blitter
+} BlitFinder;
+
+static void find_blit(void *context, const PlanStep *step) {
+    BlitFinder *finder = context;
+    BlitFinder inner = {finder->module};
+    bool blits = step->kind == PLAN_STEP_BLIT;
+    if (step->kind == PLAN_STEP_CALL) {
+        plan_walk(amiga_plan_routine(finder->module, step->routine)->steps, find_blit, &inner);
+        blits = inner.position.source || (step->routine->kind == IR_ROUTINE_C2P &&
+                                          !ir_word_is(step->routine->options, "using", "cpu"));
+    }
+    finder->position = blits && !finder->position.source ? step->position : finder->position;
+}
+
+static void find_nested(void *context, const IrStatement *statement) {
+    if (statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_MEANWHILE) {
+        diagnostics_error(context, statement->position, "only one conversion can run in the background at a time");
+    }
+}
+
+static void check_body(AmigaModule *module, const IrRoutine *c2p, const IrStatement *body, const PlanStep *steps) {
+    Diagnostics *diagnostics = module->build->diagnostics;
+    BlitFinder finder = {module};
+    ir_walk(body, find_nested, diagnostics);
+    plan_walk(steps, find_blit, &finder);
+    if (finder.position.source && !ir_word_is(c2p->options, "using", "cpu")) {
+        diagnostics_error(diagnostics, finder.position, "this needs the blitter, which '%s' has meanwhile", c2p->name);
+    }
+}
+
+static void add_call(AmigaModule *module, const AmigaRoutine *routine, const char *ending,
+                     const PlanValue *const *arguments) {
+    plan_add(module->planner, (PlanStep){PLAN_STEP_CALL, module->planner->position, .routine = routine->source,
+                                         .arguments = arguments,
+                                         .symbol = arena_format(module->build->arena, "%s%s", routine->symbol, ending)});
+}
+
+void amiga_lower_meanwhile(AmigaModule *module, const IrCall *call) {
+    Planner *planner = module->planner;
+    const IrConversion *conversion = ir_conversion_of_call(planner->arena, planner->diagnostics, call);
+    const IrBuffer *buffers[] = {ir_value(call, "chunky")->buffer, ir_value(call, "planes")->buffer};
+    if (!conversion || !c2p_check_buffers(planner, conversion, buffers[0], buffers[1])) {
+        return;
+    }
+    if (!ir_number(conversion->routine->options, "background")) {
+        diagnostics_error(planner->diagnostics, ir_argument(call, "c2p")->position,
+                          "'%s' cannot run in the background", conversion->routine->name);
+        diagnostics_cure(planner->diagnostics, "declare it with 'background: true'");
+        return;
+    }
+    const AmigaRoutine *routine = amiga_plan_routine(module, conversion->routine);
+    const PlanValue **arguments = NULL;
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        plan_wait_for(planner, buffers[i], i > 0);
+        arrput(arguments, plan_buffer(planner, buffers[i]));
+    }
+    add_call(module, routine, C2P_INSTALL, ARENA_FREEZE(planner->arena, arguments));
+    plan_begin(planner);
+    amiga_lower_block(module, call->body);
+    const PlanStep *body = plan_end(planner);
+    check_body(module, conversion->routine, call->body, body);
+    plan_add_all(planner, body);
+    planner->position = call->position;
+    add_call(module, routine, C2P_FINISH, NULL);
 }

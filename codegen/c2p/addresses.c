@@ -17,7 +17,7 @@ typedef struct Addresser {
 static void list_offsets(Addresser *addresser) {
     const C2pPass *pass = addresser->pass;
     for (uint32_t i = 0; i < pass->output_count * pass->frame->copies; i++) {
-        const uint32_t offset = pass->outputs[i / pass->frame->copies].offset + i % pass->frame->copies * pass->frame->stride;
+        const uint32_t offset = pass->outputs[i / pass->frame->copies].target->offset + i % pass->frame->copies * pass->frame->stride;
         uint32_t at = addresser->store_count++;
         for (; at > 0 && addresser->offsets[at - 1] > offset; at--) {
             addresser->offsets[at] = addresser->offsets[at - 1];
@@ -45,8 +45,8 @@ static bool aim_pointers(Addresser *addresser) {
     uint32_t carried = 0;
     for (uint32_t i = 0; i < addresser->store_count; i++) {
         for (const C2pOutput *output = pass->outputs + pass->first_carried; output < pass->outputs + pass->output_count; output++) {
-            const uint32_t last = output->offset + (pass->frame->copies - 1) * pass->frame->stride;
-            carried |= (uint32_t)(addresser->offsets[i] == output->offset || addresser->offsets[i] == last) << i;
+            const uint32_t last = output->target->offset + (pass->frame->copies - 1) * pass->frame->stride;
+            carried |= (uint32_t)(addresser->offsets[i] == output->target->offset || addresser->offsets[i] == last) << i;
         }
     }
     uint32_t barred = pass->frame->rows > 1 ? carried : 0;

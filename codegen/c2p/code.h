@@ -27,6 +27,7 @@ typedef struct C2pFrame {
     uint32_t groups; // in a row
     uint32_t copies; // rows that each word is written to
     uint32_t stride; // from one of those to the next
+uint32_t chunky_gap, planes_gap; // bytes from the end of a row to the start of the next
 } C2pFrame;
 
 typedef enum C2pOperation {
@@ -70,7 +71,7 @@ typedef struct C2pInstruction {
     uint8_t operation;
     bool is_chip_write;
     bool is_carried; // it belongs to the group before, so the first turn leaves it out
-    uint8_t node;    // for listings; C2P_NODE_LIMIT for none
+    uint8_t node; // for listings: C2P_NODE_LIMIT for none, and a chip write's plane
     C2pOperand source, target;
 } C2pInstruction;
 
@@ -109,8 +110,8 @@ typedef struct C2pChoices {
 typedef struct C2pOutput {
     uint32_t web;
     uint32_t ready; // the instruction before which it can first be written
-    uint32_t offset;
-    // If it is carried: the web in which it arrives from the turn before, and where `web` starts.
+    const C2pTarget *target;
+// If it is carried: the web in which it arrives from the turn before, and where `web` starts.
     uint32_t incoming;
     uint32_t start;
 } C2pOutput;

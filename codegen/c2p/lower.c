@@ -297,7 +297,7 @@ static void add_output(Lowering *lowering, Holder *holder, const C2pTarget *targ
                            !(pass->choices->carried_in_data >> (index - pass->first_carried) & 1);
     holder->is_output = !is_parked;
     const uint32_t web = is_parked ? copy(lowering, holder->web) : holder->web;
-    pass->outputs[index] = (C2pOutput){web, pass->lowered.count, target->offset};
+    pass->outputs[index] = (C2pOutput){web, pass->lowered.count, target};
 }
 
 static void deliver(Lowering *lowering, uint32_t index) {

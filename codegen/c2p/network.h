@@ -63,7 +63,7 @@ bool c2p_build_network(C2pNetwork *network, const C2pGroup *group, const C2pPlan
 void c2p_split_network(const C2pNetwork *whole, uint32_t targets, bool shares, C2pNetwork *first,
                        C2pNetwork *second);
 
-// What a gather does, or the half of a merge that makes output 0 or 1.
+// Output 0 or 1 of a merge, as a gather. A gather is returned as it is.
 C2pNode c2p_half_merge(const C2pNetwork *network, const C2pNode *merge, uint32_t output);
 
 static inline bool c2p_is_needed(const C2pValue *value) {

@@ -231,7 +231,7 @@ C2pDesign c2p_search(Arena *arena, const C2pFrame *frame, const C2pPlan *plans) 
     if (search.outlines) {
         Candidate *candidates = start_candidates(&search);
         for (uint32_t round = 0; round < ROUNDS; round++) {
-            run_round(&search, candidates, MAXIMUM(STARTER_LIMIT >> round, 1));
+            run_round(&search, candidates, MAXIMUM((uint32_t)STARTER_LIMIT >> round, 1U));
         }
         design = finish(arena, frame, candidates);
     }

@@ -24,9 +24,9 @@ static const C2pOutput *next_output(const Placer *placer, bool *is_carried) {
 
 static void write_next(Placer *placer, const C2pOutput *output, bool is_carried) {
     const C2pFrame *frame = placer->pass->frame;
-    const uint32_t offset = output->offset + placer->next++ % frame->copies * frame->stride;
+    const uint32_t offset = output->target->offset + placer->next++ % frame->copies * frame->stride;
     c2p_append(&placer->pass->scheduled,
-               (C2pInstruction){C2P_MOVE, true, is_carried, C2P_NODE_LIMIT,
+               (C2pInstruction){C2P_MOVE, true, is_carried, (uint8_t)output->target->plane,
                                 c2p_operand(C2P_WEB, 0, is_carried ? output->incoming : output->web),
                                 c2p_operand(C2P_PLANE, is_carried, offset)});
     placer->since_write = 0;
