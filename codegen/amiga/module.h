@@ -60,6 +60,7 @@ void amiga_plan_demo(AmigaModule *module);
 // c2p.c. Planning sets the routine's `clobbers`, and its `text` or its `parameters` and `steps`.
 void amiga_plan_c2p(AmigaModule *module, AmigaRoutine *routine);
 void amiga_check_c2p_call(AmigaModule *module, const IrStatement *statement);
+void amiga_lower_meanwhile(AmigaModule *module, const IrCall *call);
 
 // code.c: compiles every routine into `routines` and `demo`.
 void amiga_compile_code(AmigaModule *module);

@@ -16,7 +16,8 @@ typedef struct AmigaRoutine {
     const PlanValue *const *parameters;
     const PlanStep *steps; // NULL for an extern routine or a c2p, and if it does nothing
     const char *text;      // a c2p's code, in place of steps
-    uint32_t step_count;
+    const struct C2pRoutine *c2p;
+uint32_t step_count;
     const PlanStep *setup_steps, *start_steps;
     const PlanBlit *batch;  // what set-up writes
     bool is_batch_exported; // if not, the two exist only where this module calls them

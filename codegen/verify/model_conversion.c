@@ -55,6 +55,10 @@ bool model_convert(Model *model, const IrRoutine *routine, const IrBuffer *chunk
     return true;
 }
 
+bool model_conversion_call(Model *model, const IrCall *call) {
+return model_convert(model, ir_value(call, "c2p")->routine, ir_value(call, "chunky")->buffer, ir_value(call, "planes")->buffer) && model_run(model, call->body);
+}
+
 bool model_ham_control(Model *model, const IrCall *call) {
     const IrConversion conversion = conversion_of(ir_value(call, "c2p")->routine);
     uint8_t *planes = model_bytes(model, ir_value(call, "planes")->buffer);
