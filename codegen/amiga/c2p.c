@@ -8,9 +8,10 @@ static const char *use_data(void *context, const PlanData *data) {
 
 void amiga_plan_c2p(AmigaModule *module, AmigaRoutine *routine) {
     const Build *build = module->build;
-    const C2pLabels labels = {routine->symbol,
-                              build->program->demo ? arena_format(build->arena, "%svbr", module->prefix) : NULL,
-                              module, use_data};
+    const C2pLabels labels = {
+        routine->symbol,
+        build->program->demo ? arena_format(build->arena, "%svbr", module->prefix) : NULL, module,
+        use_data};
     routine->c2p = c2p_compile(module->planner, routine->source, &labels);
     routine->text = routine->c2p ? routine->c2p->text : NULL;
     routine->clobbers = M68K_SCRATCH_REGISTERS;
@@ -32,7 +33,7 @@ typedef struct BlitFinder {
 
 static void find_blit(void *context, const PlanStep *step) {
     BlitFinder *finder = context;
-    BlitFinder inner = {finder->module};
+    BlitFinder inner = {.module = finder->module};
     bool blits = step->kind == PLAN_STEP_BLIT;
     if (step->kind == PLAN_STEP_CALL) {
         plan_walk(amiga_plan_routine(finder->module, step->routine)->steps, find_blit, &inner);
@@ -44,31 +45,37 @@ static void find_blit(void *context, const PlanStep *step) {
 
 static void find_nested(void *context, const IrStatement *statement) {
     if (statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_MEANWHILE) {
-        diagnostics_error(context, statement->position, "only one conversion can run in the background at a time");
+        diagnostics_error(context, statement->position,
+                          "only one conversion can run in the background at a time");
     }
 }
 
-static void check_body(AmigaModule *module, const IrRoutine *c2p, const IrStatement *body, const PlanStep *steps) {
+static void check_body(AmigaModule *module, const IrRoutine *c2p, const IrStatement *body,
+                       const PlanStep *steps) {
     Diagnostics *diagnostics = module->build->diagnostics;
-    BlitFinder finder = {module};
+    BlitFinder finder = {.module = module};
     ir_walk(body, find_nested, diagnostics);
     plan_walk(steps, find_blit, &finder);
     if (finder.position.source && !ir_word_is(c2p->options, "using", "cpu")) {
-        diagnostics_error(diagnostics, finder.position, "this needs the blitter, which '%s' has meanwhile", c2p->name);
+        diagnostics_error(diagnostics, finder.position,
+                          "this needs the blitter, which '%s' has meanwhile", c2p->name);
     }
 }
 
 static void add_call(AmigaModule *module, const AmigaRoutine *routine, const char *ending,
                      const PlanValue *const *arguments) {
-    plan_add(module->planner, (PlanStep){PLAN_STEP_CALL, module->planner->position, .routine = routine->source,
-                                         .arguments = arguments,
-                                         .symbol = arena_format(module->build->arena, "%s%s", routine->symbol, ending)});
+    plan_add(module->planner, (PlanStep){PLAN_STEP_CALL, module->planner->position,
+                                         .routine = routine->source, .arguments = arguments,
+                                         .symbol = arena_format(module->build->arena, "%s%s",
+                                                                routine->symbol, ending)});
 }
 
 void amiga_lower_meanwhile(AmigaModule *module, const IrCall *call) {
     Planner *planner = module->planner;
-    const IrConversion *conversion = ir_conversion_of_call(planner->arena, planner->diagnostics, call);
-    const IrBuffer *buffers[] = {ir_value(call, "chunky")->buffer, ir_value(call, "planes")->buffer};
+    const IrConversion *conversion =
+        ir_conversion_of_call(planner->arena, planner->diagnostics, call);
+    const IrBuffer *buffers[] = {ir_value(call, "chunky")->buffer,
+                                 ir_value(call, "planes")->buffer};
     if (!conversion || !c2p_check_buffers(planner, conversion, buffers[0], buffers[1])) {
         return;
     }

@@ -28,8 +28,9 @@ typedef struct Allocator {
 static uint8_t claim(Allocator *allocator, uint32_t kind, bool is_lowest) {
     const uint32_t candidates = allocator->available & kind;
     allocator->has_failed |= !candidates;
-    const uint32_t index = !candidates ? 0 : is_lowest ? (uint32_t)__builtin_ctz(candidates)
-                                                       : 31 - (uint32_t)__builtin_clz(candidates);
+    const uint32_t index = !candidates ? 0
+                           : is_lowest ? (uint32_t)__builtin_ctz(candidates)
+                                       : 31 - (uint32_t)__builtin_clz(candidates);
     allocator->available &= ~(1U << index);
     allocator->pass->used_registers |= (uint16_t)(1U << index);
     return (uint8_t)index;
@@ -40,7 +41,8 @@ static void claim_pointers(Allocator *allocator) {
     const uint32_t *words = pass->network->stream_words;
     const C2pStream first = words[C2P_CHUNKY] ? C2P_CHUNKY : C2P_SCRATCH;
     pass->stream_registers[first] = claim(allocator, ADDRESS_REGISTERS, true);
-    pass->pointer_count = MINIMUM(pass->choices->pointers, pass->output_count * pass->frame->copies);
+    pass->pointer_count =
+        MINIMUM(pass->choices->pointers, pass->output_count * pass->frame->copies);
     for (uint32_t i = 0; i < pass->pointer_count; i++) {
         pass->pointer_registers[i] = claim(allocator, ADDRESS_REGISTERS, true);
     }
@@ -64,9 +66,10 @@ typedef struct MaskUse {
 
 static uint32_t count_masks(const C2pCode *code, MaskUse *uses) {
     uint32_t count = 0;
-    for (const C2pInstruction *at = code->instructions; at < code->instructions + code->count; at++) {
+    for (const C2pInstruction *at = code->instructions; at < code->instructions + code->count;
+         at++) {
         if (at->source.kind == C2P_MASK) {
-            uses[count] = (MaskUse){at->source.number};
+            uses[count] = (MaskUse){.mask = at->source.number};
             MaskUse *use = uses;
             while (use->mask != at->source.number) {
                 use++;
@@ -89,14 +92,16 @@ static void claim_masks(Allocator *allocator) {
     MaskUse uses[C2P_MASK_LIMIT];
     const uint32_t count = count_masks(&pass->scheduled, uses);
     pass->resident_count = 0;
-    for (uint32_t i = 0; i < (uint32_t)pass->choices->data_masks + pass->choices->address_masks && count; i++) {
+    for (uint32_t i = 0;
+         i < (uint32_t)pass->choices->data_masks + pass->choices->address_masks && count; i++) {
         const bool is_data = i < pass->choices->data_masks;
         MaskUse *best = uses;
         for (MaskUse *use = uses; use < uses + count; use++) {
             best = gain(use, is_data) > gain(best, is_data) ? use : best;
         }
         if (gain(best, is_data)) {
-            const uint8_t home = claim(allocator, is_data ? DATA_REGISTERS : ADDRESS_REGISTERS, false);
+            const uint8_t home =
+                claim(allocator, is_data ? DATA_REGISTERS : ADDRESS_REGISTERS, false);
             pass->residents[pass->resident_count++] = (C2pResident){best->mask, home};
             *best = (MaskUse){0};
         }
@@ -112,8 +117,9 @@ static void find_uses(Allocator *allocator) {
         const C2pInstruction *instruction = &pass->scheduled.instructions[i];
         const C2pOperand operands[2] = {instruction->source, instruction->target};
         for (size_t side = 0; side < 2; side++) {
-            allocator->next_uses[i][side] =
-                operands[side].kind == C2P_WEB ? allocator->webs[operands[side].number].next_use : NEVER;
+            allocator->next_uses[i][side] = operands[side].kind == C2P_WEB
+                                                ? allocator->webs[operands[side].number].next_use
+                                                : NEVER;
         }
         for (size_t side = 0; side < 2; side++) {
             if (operands[side].kind == C2P_WEB) {
@@ -176,14 +182,17 @@ static uint32_t find_refuge(Allocator *allocator, uint32_t until) {
         for (place = FIRST_SLOT; allocator->occupants[place] != FREE;) {
             place++;
         }
-        allocator->pass->stack_words = MAXIMUM(allocator->pass->stack_words, place - FIRST_SLOT + 1);
+        allocator->pass->stack_words =
+            MAXIMUM(allocator->pass->stack_words, place - FIRST_SLOT + 1);
     }
     return place;
 }
 
-static void emit_transfer(Allocator *allocator, C2pOperation operation, uint32_t from, uint32_t to) {
-    c2p_append(&allocator->pass->allocated, (C2pInstruction){(uint8_t)operation, .node = C2P_NODE_LIMIT,
-                                                            .source = operand_at(from), .target = operand_at(to)});
+static void emit_transfer(Allocator *allocator, C2pOperation operation, uint32_t from,
+                          uint32_t to) {
+    c2p_append(&allocator->pass->allocated,
+               (C2pInstruction){(uint8_t)operation, .node = C2P_NODE_LIMIT,
+                                .source = operand_at(from), .target = operand_at(to)});
 }
 
 static void relocate(Allocator *allocator, uint32_t web, uint32_t to) {
@@ -196,7 +205,8 @@ static void relocate(Allocator *allocator, uint32_t web, uint32_t to) {
 // The web in a data register that is needed last; FREE if none can move.
 static uint32_t find_victim(const Allocator *allocator) {
     uint32_t victim = FREE;
-    for (uint32_t left = allocator->available & DATA_REGISTERS & ~allocator->locked; left; left &= left - 1) {
+    for (uint32_t left = allocator->available & DATA_REGISTERS & ~allocator->locked; left;
+         left &= left - 1) {
         const uint32_t web = allocator->occupants[__builtin_ctz(left)];
         if (allocator->webs[web].home == NO_REGISTER &&
             (victim == FREE || allocator->webs[web].next_use > allocator->webs[victim].next_use)) {
@@ -238,8 +248,11 @@ static void bring_to_data(Allocator *allocator, uint32_t index) {
 static void vacate(Allocator *allocator, uint32_t place) {
     const uint32_t web = allocator->occupants[place];
     if (web != FREE) {
-        const uint32_t other = find_free(allocator, DATA_REGISTERS & ~allocator->locked, allocator->webs[web].last_use);
-        relocate(allocator, web, other != NO_REGISTER ? other : find_refuge(allocator, allocator->webs[web].next_use));
+        const uint32_t other = find_free(allocator, DATA_REGISTERS & ~allocator->locked,
+                                         allocator->webs[web].last_use);
+        relocate(allocator, web,
+                 other != NO_REGISTER ? other
+                                      : find_refuge(allocator, allocator->webs[web].next_use));
     }
 }
 
@@ -258,7 +271,8 @@ static void start_web(Allocator *allocator, uint32_t index, const C2pInstruction
 }
 
 static C2pOperand mask_source(const C2pPass *pass, const C2pInstruction *instruction) {
-    for (const C2pResident *resident = pass->residents; resident < pass->residents + pass->resident_count; resident++) {
+    for (const C2pResident *resident = pass->residents;
+         resident < pass->residents + pass->resident_count; resident++) {
         if (resident->mask == instruction->source.number &&
             (resident->home < C2P_A0 || instruction->operation == C2P_MOVE)) {
             return c2p_operand(C2P_REGISTER, resident->home, 0);
@@ -273,8 +287,8 @@ static void lock(Allocator *allocator, uint32_t web) {
 }
 
 // Only the moves take their source from anywhere.
-static void gather_operands(Allocator *allocator, const C2pInstruction *instruction, uint32_t source,
-                            uint32_t target) {
+static void gather_operands(Allocator *allocator, const C2pInstruction *instruction,
+                            uint32_t source, uint32_t target) {
     allocator->locked = 0;
     lock(allocator, source);
     lock(allocator, target);
@@ -299,14 +313,16 @@ static void allocate_instruction(Allocator *allocator, uint32_t at) {
     }
     if (source != FREE) {
         instruction.source = operand_at(from->place);
-        instruction.source.number += instruction.operation == C2P_MOVE_WORD && from->place > NO_REGISTER ? 2 : 0;
+        instruction.source.number +=
+            instruction.operation == C2P_MOVE_WORD && from->place > NO_REGISTER ? 2 : 0;
         if (from->next_use == NEVER && (from->home == NO_REGISTER || instruction.is_carried)) {
             allocator->occupants[from->place] = source == target ? (uint16_t)source : FREE;
         }
     } else if (instruction.source.kind == C2P_MASK) {
         instruction.source = mask_source(allocator->pass, &instruction);
     }
-    instruction.target = target != FREE ? operand_at(allocator->webs[target].place) : instruction.target;
+    instruction.target =
+        target != FREE ? operand_at(allocator->webs[target].place) : instruction.target;
     c2p_append(&allocator->pass->allocated, instruction);
 }
 

@@ -41,7 +41,7 @@ typedef struct Blitter {
 
 static Blitter create_blitter(const AmigaProfile *profile, const IrConversion *conversion) {
     const uint32_t row_words = conversion->width * conversion->across / 16;
-    return (Blitter){profile, conversion, row_words, row_words * conversion->height};
+    return (Blitter){profile, conversion, row_words, .words = row_words * conversion->height};
 }
 
 static C2pBlits finish(Arena *arena, Blitter *blitter) {
@@ -55,8 +55,9 @@ static Array take_array(Blitter *blitter) {
         slot++;
     }
     blitter->is_taken[slot] = true;
-    blitter->result.scratch_size = MAXIMUM(blitter->result.scratch_size, (slot + 1) * blitter->words * 2);
-    return (Array){C2P_IN_SCRATCH, slot * blitter->words * 2, 2};
+    blitter->result.scratch_size =
+        MAXIMUM(blitter->result.scratch_size, (slot + 1) * blitter->words * 2);
+    return (Array){C2P_IN_SCRATCH, slot * blitter->words * 2, .step = 2};
 }
 
 static void release_array(Blitter *blitter, Array array) {
@@ -74,15 +75,21 @@ static void add_blit(Blitter *blitter, const Selection *selection, const Area *a
                      uint32_t y, uint32_t words, uint32_t rows) {
     const bool descends = selection->shift > 0;
     const uint32_t shift = (uint32_t)(descends ? selection->shift : -selection->shift);
-    C2pBlit blit = {
-        (uint16_t)(shift << 12 | USE_A_AND_D | MINTERM_A_UNDER_C | (selection->uses_b ? USE_B | MINTERM_B_OUTSIDE_C : 0)),
-        descends ? DESCENDING : 0, selection->mask, .words = words, .rows = rows, .uses_b = selection->uses_b};
-    for (C2pChannel channel = selection->uses_b ? C2P_B : C2P_A; channel < C2P_CHANNEL_COUNT; channel++) {
+    C2pBlit blit = {(uint16_t)(shift << 12 | USE_A_AND_D | MINTERM_A_UNDER_C |
+                               (selection->uses_b ? USE_B | MINTERM_B_OUTSIDE_C : 0)),
+                    descends ? DESCENDING : 0,
+                    selection->mask,
+                    .words = words,
+                    .rows = rows,
+                    .uses_b = selection->uses_b};
+    for (C2pChannel channel = selection->uses_b ? C2P_B : C2P_A; channel < C2P_CHANNEL_COUNT;
+         channel++) {
         const Array *array = &selection->arrays[channel];
         const uint32_t pitch = pitch_of(array, area);
         blit.channels[channel].base = array->base;
-        blit.channels[channel].offset = array->offset + (area->first_word + x + (descends ? words - 1 : 0)) * array->step +
-                                        (y + (descends ? rows - 1 : 0)) * pitch;
+        blit.channels[channel].offset =
+            array->offset + (area->first_word + x + (descends ? words - 1 : 0)) * array->step +
+            (y + (descends ? rows - 1 : 0)) * pitch;
         blit.channels[channel].modulo = (int16_t)(rows > 1 ? pitch - 2 * words : 0);
     }
     arrput(blitter->blits, blit);
@@ -99,13 +106,15 @@ static void add_area(Blitter *blitter, const Selection *selection, Area area) {
     const uint32_t tallest = has_modulo ? 16 * widest : 1;
     for (uint32_t y = 0; y < area.rows; y += tallest) {
         for (uint32_t x = 0; x < area.words; x += widest) {
-            add_blit(blitter, selection, &area, x, y, MINIMUM(area.words - x, widest), MINIMUM(area.rows - y, tallest));
+            add_blit(blitter, selection, &area, x, y, MINIMUM(area.words - x, widest),
+                     MINIMUM(area.rows - y, tallest));
         }
     }
 }
 
 static bool reads_apart(const Selection *selection) {
-    return selection->arrays[C2P_A].step > 2 || (selection->uses_b && selection->arrays[C2P_B].step > 2);
+    return selection->arrays[C2P_A].step > 2 ||
+           (selection->uses_b && selection->arrays[C2P_B].step > 2);
 }
 
 static void add_selection(Blitter *blitter, const Selection *selection) {
@@ -116,7 +125,8 @@ static void add_selection(Blitter *blitter, const Selection *selection) {
         add_area(blitter, selection, (Area){0, blitter->row_words, blitter->conversion->height});
     } else {
         add_area(blitter, selection, (Area){0, widest, blitter->words / widest});
-        add_area(blitter, selection, (Area){blitter->words / widest * widest, blitter->words % widest, 1});
+        add_area(blitter, selection,
+                 (Area){blitter->words / widest * widest, blitter->words % widest, 1});
     }
 }
 
@@ -149,7 +159,8 @@ static uint32_t find_free_term(const C2pNetwork *network, const C2pNode *gather)
         covered |= gather->inputs[i].mask;
     }
     for (uint32_t i = 0; i < gather->input_count && gather->input_count > 1; i++) {
-        if (gather->inputs[i].rotation == 0 && !(network->values[gather->inputs[i].value].nonzero & ~covered)) {
+        if (gather->inputs[i].rotation == 0 &&
+            !(network->values[gather->inputs[i].value].nonzero & ~covered)) {
             return i;
         }
     }
@@ -188,7 +199,7 @@ static void make_value(Blitter *blitter, const C2pGroup *group, const C2pNetwork
     Array sum = {0};
     Selection selection;
     if (node->kind == C2P_LOAD) {
-        arrays[index] = (Array){C2P_IN_CHUNKY, 2 * node->word, 2 * group->source_count};
+        arrays[index] = (Array){C2P_IN_CHUNKY, 2 * node->word, .step = 2 * group->source_count};
         selection = copy_of(arrays[index]);
     } else {
         const C2pNode gather = c2p_half_merge(network, node, index % 2);
@@ -224,14 +235,15 @@ static void run_network(Blitter *blitter, const C2pGroup *group, C2pNetwork *net
 }
 
 static C2pBlits cheapest_blits(Arena *arena, const AmigaProfile *profile, const C2pGroup *group,
-                        const C2pPlan *plans) {
+                               const C2pPlan *plans) {
     C2pNetwork *network = ARENA_NEW(arena, C2pNetwork);
     Blitter best = {.result.clocks = UINT64_MAX};
     FOR_EACH (plan, plans) {
-        for (uint32_t levels = 0; levels <= 2 && 1U << levels <= group->conversion->across; levels++) {
+        for (uint32_t levels = 0; levels <= 2 && 1U << levels <= group->conversion->across;
+             levels++) {
             Blitter blitter = create_blitter(profile, group->conversion);
             blitter.result.plan = plan;
-            if (c2p_build_network(network, group, plan, (C2pEnding){levels})) {
+            if (c2p_build_network(network, group, plan, (C2pEnding){.levels = levels})) {
                 run_network(&blitter, group, network);
             }
             const bool is_better = blitter.blits && blitter.result.clocks < best.result.clocks;
@@ -241,7 +253,8 @@ static C2pBlits cheapest_blits(Arena *arena, const AmigaProfile *profile, const 
         }
     }
     REQUIRE(best.blits); // without an ending, a plane has at most one term for each screen pixel
-return finish(arena, &best); }
+    return finish(arena, &best);
+}
 
 C2pBlits c2p_plan_blits(Planner *planner, const IrConversion *conversion) {
     const IrCall *options = conversion->routine->options;
@@ -264,7 +277,7 @@ C2pBlits c2p_plan_blits(Planner *planner, const IrConversion *conversion) {
 static Array add_cpu_target(Blitter *blitter, C2pGroup *group, C2pTarget target) {
     const C2pTarget *last = &group->targets[group->target_count ? group->target_count - 1 : 0];
     if (group->target_count && c2p_words_are_equal(&last->word, &target.word)) {
-        return (Array){C2P_IN_SCRATCH, last->offset, 2};
+        return (Array){C2P_IN_SCRATCH, last->offset, .step = 2};
     }
     const Array array = take_array(blitter);
     target.offset = array.offset;
@@ -272,22 +285,27 @@ static Array add_cpu_target(Blitter *blitter, C2pGroup *group, C2pTarget target)
     return array;
 }
 
-C2pBlits c2p_plan_last_stage(Planner *planner, C2pGroup *group) { Blitter blitter = create_blitter(planner->profile, group->conversion);
+C2pBlits c2p_plan_last_stage(Planner *planner, C2pGroup *group) {
+    Blitter blitter = create_blitter(planner->profile, group->conversion);
     const C2pGroup whole = *group;
     const uint32_t distance = group->conversion->is_ham ? 4 : 1;
     const uint16_t low_fields = (uint16_t)c2p_low_fields(distance);
     group->unit = 2 * distance;
     group->target_count = 0;
     if (whole.target_count % 2) {
-        write_plane(&blitter, copy_of(add_cpu_target(&blitter, group, whole.targets[0])), &whole.targets[0]);
+        write_plane(&blitter, copy_of(add_cpu_target(&blitter, group, whole.targets[0])),
+                    &whole.targets[0]);
     }
     for (uint32_t i = whole.target_count % 2; i < whole.target_count; i += 2) {
         C2pTarget before[2] = {whole.targets[i], whole.targets[i + 1]};
         c2p_merge(&before[0].word, &before[1].word, distance);
         const Array high = add_cpu_target(&blitter, group, before[0]);
         const Array low = add_cpu_target(&blitter, group, before[1]);
-        write_plane(&blitter, (Selection){{high, low}, true, -(int32_t)distance, low_fields}, &whole.targets[i]);
-        write_plane(&blitter, (Selection){{low, high}, true, (int32_t)distance, (uint16_t)~low_fields}, &whole.targets[i + 1]);
+        write_plane(&blitter, (Selection){{high, low}, true, -(int32_t)distance, low_fields},
+                    &whole.targets[i]);
+        write_plane(&blitter,
+                    (Selection){{low, high}, true, (int32_t)distance, (uint16_t)~low_fields},
+                    &whole.targets[i + 1]);
     }
     return finish(planner->arena, &blitter);
 }

@@ -5,7 +5,6 @@
 #include "codegen/c2p/diagram.h"
 #include "codegen/c2p/routine.h"
 
-
 // The sizes of the variables that the files in runtime/amiga/ lay out.
 enum { BLITS_STATE_SIZE = 18, SWITCH_STATE_SIZE = 8 + 1024 };
 
@@ -24,19 +23,23 @@ typedef struct Substitution {
 } Substitution;
 
 static const char *add_data(Compiler *compiler, const char *name, uint32_t size, bool is_chip) {
-    name = arena_format(compiler->planner->arena, "%s_%s", compiler->conversion->routine->name, name);
+    name =
+        arena_format(compiler->planner->arena, "%s_%s", compiler->conversion->routine->name, name);
     const PlanData *data = plan_private_data(compiler->planner, name, size, is_chip)->data;
     arrput(compiler->scratch, data);
     return compiler->labels->use_data(compiler->labels->context, data);
 }
 
-// Appends a file of runtime/amiga/. In it `<NAME>` is the routine's symbol. The list ends with zeros.
+// Appends a file of runtime/amiga/. In it `<NAME>` is the routine's symbol. The list ends with
+// zeros.
 static void add_template(Compiler *compiler, const char *name, const Substitution *substitutions) {
     Arena *arena = compiler->planner->arena;
-    const char *rest = embedded_source(arena, arena_format(arena, "runtime/amiga/%s.s", name))->text;
+    const char *rest =
+        embedded_source(arena, arena_format(arena, "runtime/amiga/%s.s", name))->text;
     for (const char *open = strchr(rest, '<'); open; open = strchr(rest, '<')) {
         const Substitution *found = substitutions;
-        while (found->placeholder && strncmp(open, found->placeholder, strlen(found->placeholder)) != 0) {
+        while (found->placeholder &&
+               strncmp(open, found->placeholder, strlen(found->placeholder)) != 0) {
             found++;
         }
         text_format(&compiler->code, "%.*s%s", (int)(open - rest), rest,
@@ -48,7 +51,8 @@ static void add_template(Compiler *compiler, const char *name, const Substitutio
 
 static void report_too_scattered(Diagnostics *diagnostics, const IrConversion *conversion) {
     diagnostics_error(diagnostics, conversion->routine->position,
-                      "a plane's bits lie in more than %d places of the merged words", C2P_TERM_LIMIT);
+                      "a plane's bits lie in more than %d places of the merged words",
+                      C2P_TERM_LIMIT);
     diagnostics_cure(diagnostics, "keep the bits of one weight together, or use the CPU alone");
 }
 
@@ -65,9 +69,11 @@ static bool make_frame(const Compiler *compiler, C2pFrame *frame, bool is_for_bl
     const uint32_t run_bytes = row_bytes * (conversion->height / frame->rows);
     frame->groups = run_bytes / 4;
     if (run_bytes % 4) {
-        diagnostics_error(compiler->planner->diagnostics, ir_argument(conversion->routine->options, "width")->position,
-                          "the CPU writes 32 screen pixels at a time, so the width must be a multiple of %u",
-                          32 / conversion->across);
+        diagnostics_error(
+            compiler->planner->diagnostics,
+            ir_argument(conversion->routine->options, "width")->position,
+            "the CPU writes 32 screen pixels at a time, so the width must be a multiple of %u",
+            32 / conversion->across);
     }
     return run_bytes % 4 == 0;
 }
@@ -76,13 +82,17 @@ static bool make_frame(const Compiler *compiler, C2pFrame *frame, bool is_for_bl
 static bool add_cpu_part(Compiler *compiler, const C2pGroup *group, const char *destination) {
     Arena *arena = arena_create();
     Diagnostics *diagnostics = compiler->planner->diagnostics;
-    C2pFrame frame = {group};
-    const C2pPlan *plans = make_frame(compiler, &frame, destination) ? c2p_plans(arena, diagnostics, group) : NULL;
+    C2pFrame frame = {.group = group};
+    const C2pPlan *plans =
+        make_frame(compiler, &frame, destination) ? c2p_plans(arena, diagnostics, group) : NULL;
     const C2pDesign design = plans ? c2p_search(arena, &frame, plans) : (C2pDesign){0};
     if (design.pass_count) {
-        const uint32_t scratch = design.passes[0]->network->stream_words[C2P_SCRATCH] * 4 * frame.groups * frame.rows;
-        c2p_print_routine(&compiler->code, &design,
-                          (C2pMemory){scratch ? add_data(compiler, "between_passes", scratch, false) : NULL, destination});
+        const uint32_t scratch =
+            design.passes[0]->network->stream_words[C2P_SCRATCH] * 4 * frame.groups * frame.rows;
+        c2p_print_routine(
+            &compiler->code, &design,
+            (C2pMemory){scratch ? add_data(compiler, "between_passes", scratch, false) : NULL,
+                        destination});
         c2p_describe_plan(&compiler->diagram, arena, group, design.plan);
         c2p_describe_design(&compiler->diagram, &design);
     } else if (plans) {
@@ -95,21 +105,25 @@ static bool add_cpu_part(Compiler *compiler, const C2pGroup *group, const char *
 static void add_blit_table(Compiler *compiler, const C2pBlits *blits) {
     text_format(&compiler->code, "%s__blits:\n", compiler->labels->symbol);
     FOR_EACH (blit, blits->blits) {
-        text_format(&compiler->code, "\tdc.w\t$%04x,$%04x,$%04x,%d,%d,%d", blit->bltcon0, blit->bltcon1, blit->mask,
-                    blit->channels[C2P_B].modulo, blit->channels[C2P_A].modulo, blit->channels[C2P_D].modulo);
+        text_format(&compiler->code, "\tdc.w\t$%04x,$%04x,$%04x,%d,%d,%d", blit->bltcon0,
+                    blit->bltcon1, blit->mask, blit->channels[C2P_B].modulo,
+                    blit->channels[C2P_A].modulo, blit->channels[C2P_D].modulo);
         for (C2pChannel channel = 0; channel < C2P_CHANNEL_COUNT; channel++) {
             text_format(&compiler->code, ",%d,$%04x,$%04x", 4 + 4 * blit->channels[channel].base,
-                        blit->channels[channel].offset >> 16, blit->channels[channel].offset & 0xffff);
+                        blit->channels[channel].offset >> 16,
+                        blit->channels[channel].offset & 0xffff);
         }
         text_format(&compiler->code, "\n\tdc.l\t$%08x\t; %u rows of %u word%s\n",
-                    c2p_blit_size(compiler->planner->profile, blit), blit->rows, blit->words, text_plural(blit->words));
+                    c2p_blit_size(compiler->planner->profile, blit), blit->rows, blit->words,
+                    text_plural(blit->words));
     }
     text_append(&compiler->code, "\tdc.l\t0\n");
 }
 
 static void add_vector_taking(Compiler *compiler) {
     if (compiler->labels->vector_base) {
-        add_template(compiler, "c2p_install", (Substitution[]){{"<VBR>", compiler->labels->vector_base}, {0}});
+        add_template(compiler, "c2p_install",
+                     (Substitution[]){{"<VBR>", compiler->labels->vector_base}, {0}});
     }
 }
 
@@ -124,7 +138,8 @@ static bool add_blitter_routine(Compiler *compiler, const C2pBlits *blits, const
     const Substitution substitutions[] = {
         {"<STATE>", add_data(compiler, "state", BLITS_STATE_SIZE, false)},
         {"<SCRATCH>", scratch},
-        {"<WRITE_SIZE>", is_ocs ? "move.w\td0,$058(a6)\t; BLTSIZE" : "move.l\td0,$05c(a6)\t; BLTSIZV and BLTSIZH"},
+        {"<WRITE_SIZE>",
+         is_ocs ? "move.w\td0,$058(a6)\t; BLTSIZE" : "move.l\td0,$05c(a6)\t; BLTSIZV and BLTSIZH"},
         {0}};
     add_template(compiler, "c2p_blits", substitutions);
     if (group && !add_cpu_part(compiler, group, scratch)) {
@@ -144,34 +159,38 @@ static bool add_switch(Compiler *compiler) {
     Planner *planner = compiler->planner;
     const IrConversion *conversion = compiler->conversion;
     const IrCall *options = conversion->routine->options;
-    const uint32_t first = ir_has(options, "line") ? (uint32_t)ir_number(options, "line") : FIRST_DISPLAY_LINE;
+    const uint32_t first =
+        ir_has(options, "line") ? (uint32_t)ir_number(options, "line") : FIRST_DISPLAY_LINE;
     const uint32_t lines = conversion->height * conversion->down;
     if (lines < 3 || first + lines >= planner->profile->lines) {
-        diagnostics_error(planner->diagnostics, ir_argument(options, "background")->position,
-                          "a display of %u lines from line %u must be at least 3 high and end inside the frame",
-                          lines, first);
+        diagnostics_error(
+            planner->diagnostics, ir_argument(options, "background")->position,
+            "a display of %u lines from line %u must be at least 3 high and end inside the frame",
+            lines, first);
         return false;
     }
     add_vector_taking(compiler);
-    add_template(compiler, "c2p_switch",
-                 (Substitution[]){{"<STATE>", add_data(compiler, "state", SWITCH_STATE_SIZE, false)},
-                                  {"<FIRST_LINE>", arena_format(planner->arena, "%u", first)},
-                                  {"<LINES>", arena_format(planner->arena, "%u", lines)},
-                                  {0}});
+    add_template(
+        compiler, "c2p_switch",
+        (Substitution[]){{"<STATE>", add_data(compiler, "state", SWITCH_STATE_SIZE, false)},
+                         {"<FIRST_LINE>", arena_format(planner->arena, "%u", first)},
+                         {"<LINES>", arena_format(planner->arena, "%u", lines)},
+                         {0}});
     return true;
 }
 
 static bool add_routine(Compiler *compiler) {
     Planner *planner = compiler->planner;
     const IrCall *options = compiler->conversion->routine->options;
-    if (ir_has(options, "line") && !(runs_in_background(compiler) && ir_word_is(options, "using", "cpu"))) {
+    if (ir_has(options, "line") &&
+        !(runs_in_background(compiler) && ir_word_is(options, "using", "cpu"))) {
         diagnostics_error(planner->diagnostics, ir_argument(options, "line")->position,
                           "'line' is for a CPU conversion with 'background: true'");
         return false;
     }
     if (ir_word_is(options, "using", "blitter")) {
         const C2pGroup group = c2p_group(compiler->conversion, 16);
-const C2pBlits blits = c2p_plan_blits(planner, compiler->conversion);
+        const C2pBlits blits = c2p_plan_blits(planner, compiler->conversion);
         if (blits.blits) {
             c2p_describe_plan(&compiler->diagram, planner->arena, &group, blits.plan);
         }
@@ -191,7 +210,8 @@ const C2pBlits blits = c2p_plan_blits(planner, compiler->conversion);
 
 static const char *with_comments(Arena *arena, const char *comments, const char *code) {
     Text text = {0};
-    for (const char *end = strchr(comments, '\n'); end; comments = end + 1, end = strchr(comments, '\n')) {
+    for (const char *end = strchr(comments, '\n'); end;
+         comments = end + 1, end = strchr(comments, '\n')) {
         text_format(&text, "; %.*s\n", (int)(end - comments), comments);
     }
     text_append(&text, code);
@@ -200,7 +220,8 @@ static const char *with_comments(Arena *arena, const char *comments, const char 
 
 const C2pRoutine *c2p_compile(Planner *planner, const IrRoutine *routine, const C2pLabels *labels) {
     Arena *arena = planner->arena;
-    Compiler compiler = {planner, ir_conversion(arena, planner->diagnostics, routine), labels};
+    Compiler compiler = {planner, ir_conversion(arena, planner->diagnostics, routine),
+                         .labels = labels};
     const bool is_valid = compiler.conversion && add_routine(&compiler);
     C2pRoutine result = {compiler.conversion, .diagram = text_finish(&compiler.diagram, arena)};
     result.text = with_comments(arena, result.diagram, text_finish(&compiler.code, arena));

@@ -29,12 +29,15 @@ uint32_t c2p_operation_time(const CpuModel *cpu, C2pOperation operation, uint32_
         [C2P_LEA] = {8, CPU_COST_SIMPLE},
     };
     const bool is_shift = operation >= C2P_LSL && operation <= C2P_ROR;
-    return C2P_TICKS * (has_cost_model(cpu) ? cpu->costs[PRICES[operation].cost]
-                                            : PRICES[operation].clocks + (is_shift ? 2 * count : 0));
+    return C2P_TICKS * (has_cost_model(cpu)
+                            ? cpu->costs[PRICES[operation].cost]
+                            : PRICES[operation].clocks + (is_shift ? 2 * count : 0));
 }
 
 static uint32_t extension_bytes(C2pOperand operand) {
-    return operand.kind == C2P_IMMEDIATE ? 4 : operand.kind == C2P_DISPLACED && operand.number ? 2 : 0;
+    return operand.kind == C2P_IMMEDIATE                     ? 4
+           : operand.kind == C2P_DISPLACED && operand.number ? 2
+                                                             : 0;
 }
 
 static bool reads_memory(const C2pInstruction *instruction) {
@@ -47,19 +50,24 @@ static uint32_t operand_clocks(const CpuModel *cpu, const C2pInstruction *instru
     if (has_cost_model(cpu)) {
         const CpuCost write = instruction->is_chip_write ? CPU_COST_CHIP_WRITE : CPU_COST_WRITE;
         return (reads ? cpu->costs[CPU_COST_READ] : 0U) + (writes ? cpu->costs[write] : 0U) +
-               (instruction->source.kind == C2P_IMMEDIATE ? 2U * cpu->costs[CPU_COST_IMMEDIATE_WORD] : 0);
+               (instruction->source.kind == C2P_IMMEDIATE ? 2U * cpu->costs[CPU_COST_IMMEDIATE_WORD]
+                                                          : 0);
     }
     if (instruction->operation == C2P_LEA) {
         return 0;
     }
-    const uint32_t read = instruction->operation == C2P_MOVE ? 8 : instruction->operation == C2P_OR ? 6 : 4;
+    const uint32_t read = instruction->operation == C2P_MOVE ? 8
+                          : instruction->operation == C2P_OR ? 6
+                                                             : 4;
     return (reads ? read : 0) + (writes ? 8 : 0) +
            2 * (extension_bytes(instruction->source) + extension_bytes(instruction->target));
 }
 
 uint32_t c2p_instruction_time(const CpuModel *cpu, const C2pInstruction *instruction) {
-    const uint32_t time = c2p_operation_time(cpu, instruction->operation, instruction->source.number);
-    const bool is_plain = instruction->source.kind <= C2P_WEB || instruction->source.kind == C2P_REGISTER;
+    const uint32_t time =
+        c2p_operation_time(cpu, instruction->operation, instruction->source.number);
+    const bool is_plain =
+        instruction->source.kind <= C2P_WEB || instruction->source.kind == C2P_REGISTER;
     return is_plain && !c2p_is_memory(instruction->target)
                ? time
                : time + C2P_TICKS * operand_clocks(cpu, instruction);
@@ -83,10 +91,12 @@ static bool pairs(Clock *clock, const C2pInstruction *instruction) {
 }
 
 // Without fast RAM every access goes to chip RAM.
-static void run(Clock *clock, const AmigaProfile *profile, uint32_t chip_time, const C2pInstruction *instruction) {
+static void run(Clock *clock, const AmigaProfile *profile, uint32_t chip_time,
+                const C2pInstruction *instruction) {
     const CpuModel *cpu = profile->cpu_model;
     const uint32_t simple = c2p_operation_time(cpu, C2P_MOVE, 0);
-    const uint32_t time = c2p_instruction_time(cpu, instruction) - (cpu->pairs && pairs(clock, instruction) ? simple : 0);
+    const uint32_t time = c2p_instruction_time(cpu, instruction) -
+                          (cpu->pairs && pairs(clock, instruction) ? simple : 0);
     const bool writes = c2p_is_memory(instruction->target);
     if (has_cost_model(cpu) && (writes || reads_memory(instruction))) {
         clock->now = MAXIMUM(clock->now + simple, clock->bus_free) - simple;
@@ -105,9 +115,15 @@ static C2pCost loop_control(const C2pPass *pass) {
     const uint32_t simple = cpu->costs[CPU_COST_SIMPLE];
     const uint32_t memory = cpu->costs[CPU_COST_READ] + cpu->costs[CPU_COST_WRITE] + 2 * simple;
     const C2pCost kinds[] = {
-        [C2P_LOOP_COMPARE] = {.work = has_cost_model(cpu) ? branch + simple : 16, .instructions = 2, .bytes = 6},
-        [C2P_LOOP_DBRA] = {.work = has_cost_model(cpu) ? branch : 10, .instructions = 1, .bytes = 4},
-        [C2P_LOOP_STACK] = {.work = has_cost_model(cpu) ? branch + memory : 34, .instructions = 2, .bytes = 8},
+        [C2P_LOOP_COMPARE] = {.work = has_cost_model(cpu) ? branch + simple : 16,
+                              .instructions = 2,
+                              .bytes = 6},
+        [C2P_LOOP_DBRA] = {.work = has_cost_model(cpu) ? branch : 10,
+                           .instructions = 1,
+                           .bytes = 4},
+        [C2P_LOOP_STACK] = {.work = has_cost_model(cpu) ? branch + memory : 34,
+                            .instructions = 2,
+                            .bytes = 8},
     };
     return kinds[pass->choices->loop];
 }
@@ -123,10 +139,13 @@ static uint32_t cache_miss_time(const C2pPass *pass, uint32_t bytes) {
     const uint32_t miss = C2P_TICKS * profile->cpu_model->costs[CPU_COST_CACHE_MISS] +
                           (profile->fast_ram_size ? 0 : c2p_chip_time(profile));
     if (bytes <= size) {
-        return bytes + CACHE_ALIGNMENT_SLACK > size ? 2 * miss : 2 * miss * row_bytes / 4 / pass->frame->groups;
+        return bytes + CACHE_ALIGNMENT_SLACK > size
+                   ? 2 * miss
+                   : 2 * miss * row_bytes / 4 / pass->frame->groups;
     }
     const uint32_t missed = MINIMUM(2 * (bytes + CACHE_ALIGNMENT_SLACK - size), bytes);
-    return missed * miss / 4 + c2p_chip_time(profile) * pass->output_count * pass->frame->copies * missed / bytes;
+    return missed * miss / 4 +
+           c2p_chip_time(profile) * pass->output_count * pass->frame->copies * missed / bytes;
 }
 
 // Times one turn from its first chip write, where the state of the bus is known, round to the same.
@@ -144,12 +163,16 @@ void c2p_price(C2pPass *pass) {
     const Clock start = clock;
     for (uint32_t i = first + 1; i <= first + code->count; i++) {
         if (i == code->count) {
-            clock.now = pass->choices->loop == C2P_LOOP_STACK ? MAXIMUM(clock.now, clock.bus_free) : clock.now;
-            clock = (Clock){clock.now + cost.work * C2P_TICKS, clock.work + cost.work * C2P_TICKS, clock.bus_free};
+            clock.now = pass->choices->loop == C2P_LOOP_STACK ? MAXIMUM(clock.now, clock.bus_free)
+                                                              : clock.now;
+            clock = (Clock){clock.now + cost.work * C2P_TICKS, clock.work + cost.work * C2P_TICKS,
+                            .bus_free = clock.bus_free};
         }
-        const C2pInstruction *instruction = &code->instructions[i < code->count ? i : i - code->count];
+        const C2pInstruction *instruction =
+            &code->instructions[i < code->count ? i : i - code->count];
         run(&clock, profile, chip_time, instruction);
-        cost.bytes += 2 + extension_bytes(instruction->source) + extension_bytes(instruction->target);
+        cost.bytes +=
+            2 + extension_bytes(instruction->source) + extension_bytes(instruction->target);
     }
     const uint32_t misses = cache_miss_time(pass, cost.bytes);
     pass->cost = (C2pCost){clock.now - start.now + misses, clock.work - start.work + misses,

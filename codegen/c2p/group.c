@@ -28,7 +28,7 @@ static C2pTarget plane_target(const IrConversion *conversion, uint32_t width, ui
     for (uint32_t x = 0; x < width; x++) {
         const int8_t bit = conversion->sources[plane][x % conversion->across];
         if (bit != IR_BIT_ZERO) {
-            target.word.bits[width - 1 - x] = (C2pBit)(x / conversion->across * 32 + (uint32_t)bit);
+            target.word.bits[width - 1 - x] = (C2pBit)(x / conversion->across * 32 + (uint8_t)bit);
         }
     }
     return target;
@@ -44,7 +44,8 @@ C2pGroup c2p_group(const IrConversion *conversion, uint32_t width) {
     }
     for (int32_t first_bit = 31; first_bit >= IR_BIT_ZERO; first_bit--) {
         for (uint32_t plane = conversion->depth; plane-- > 0;) {
-            if ((conversion->written_planes >> plane & 1) && conversion->sources[plane][0] == first_bit) {
+            if ((conversion->written_planes >> plane & 1) &&
+                conversion->sources[plane][0] == first_bit) {
                 group.targets[group.target_count++] = plane_target(conversion, width, plane);
             }
         }
@@ -94,7 +95,8 @@ static void append_bit(Text *text, const IrConversion *conversion, C2pBit bit) {
     } else if (named.letter == '-') {
         text_append(text, "??");
     } else {
-        text_format(text, "%c%u", conversion->is_ham ? named.letter : pixel_letter(bit), named.weight);
+        text_format(text, "%c%u", conversion->is_ham ? named.letter : pixel_letter(bit),
+                    named.weight);
     }
 }
 

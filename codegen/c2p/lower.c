@@ -7,7 +7,7 @@ enum { LOW_WORD = 0xffff, NO_WEB = 0 };
 typedef struct Holder {
     uint32_t web; // NO_WEB for a load that still waits
     uint8_t rotation;
-    uint8_t uses; // that are left
+    uint8_t uses;   // that are left
     bool is_output; // it has to stay as it is until it is written
 } Holder;
 
@@ -26,8 +26,9 @@ static C2pOperand mask_operand(uint32_t mask) {
 }
 
 static void emit_from(Lowering *lowering, C2pOperation operation, C2pOperand source, uint32_t web) {
-    c2p_append(&lowering->pass->lowered, (C2pInstruction){(uint8_t)operation, .node = lowering->node,
-                                                         .source = source, .target = web_operand(web)});
+    c2p_append(&lowering->pass->lowered,
+               (C2pInstruction){(uint8_t)operation, .node = lowering->node, .source = source,
+                                .target = web_operand(web)});
 }
 
 static void emit(Lowering *lowering, C2pOperation operation, uint32_t source, uint32_t target) {
@@ -106,7 +107,8 @@ static Holder *holder_of(Lowering *lowering, uint32_t value) {
 
 // The bits of its register that may be set.
 static uint32_t held_bits(const Lowering *lowering, uint32_t value) {
-    return c2p_rotate(lowering->pass->network->values[value].nonzero, lowering->holders[value].rotation);
+    return c2p_rotate(lowering->pass->network->values[value].nonzero,
+                      lowering->holders[value].rotation);
 }
 
 static Holder *turn(Lowering *lowering, uint32_t value, uint32_t rotation) {
@@ -114,7 +116,8 @@ static Holder *turn(Lowering *lowering, uint32_t value, uint32_t rotation) {
     if (holder->rotation != rotation) {
         holder->web = holder->is_output ? copy(lowering, holder->web) : holder->web;
         holder->is_output = false;
-        move_bits(lowering, holder->web, c2p_movement(held_bits(lowering, value), rotation - holder->rotation));
+        move_bits(lowering, holder->web,
+                  c2p_movement(held_bits(lowering, value), rotation - holder->rotation));
         holder->rotation = (uint8_t)rotation;
     }
     return holder;
@@ -180,7 +183,8 @@ static void exchange(Lowering *lowering, Holder **inputs, uint32_t mask, uint32_
     webs[!kept] = changed;
 }
 
-static void lower_merge(Lowering *lowering, const C2pNode *node, C2pNodeChoice choice, uint32_t *webs) {
+static void lower_merge(Lowering *lowering, const C2pNode *node, C2pNodeChoice choice,
+                        uint32_t *webs) {
     Holder *inputs[2];
     Holder twin;
     inputs[0] = turn(lowering, node->inputs[0].value, c2p_input_rotation(node, choice, 0));
@@ -199,7 +203,8 @@ static void lower_merge(Lowering *lowering, const C2pNode *node, C2pNodeChoice c
         // The opposite mask gives the same two words in each other's registers, so one serves.
         const uint32_t mask = c2p_rotate(c2p_low_fields(node->distance), choice.rotation);
         uint32_t exchanged[2];
-        exchange(lowering, inputs, mask & 1 ? mask : ~mask, choice.variant == 2, choice.variant, exchanged);
+        exchange(lowering, inputs, mask & 1 ? mask : ~mask, choice.variant == 2, choice.variant,
+                 exchanged);
         webs[0] = exchanged[!(mask & 1)];
         webs[1] = exchanged[mask & 1];
     }
@@ -214,9 +219,12 @@ typedef struct Piece {
     bool is_dirty; // other bits would come along
 } Piece;
 
-static Piece piece_of(const Lowering *lowering, const C2pNode *node, C2pNodeChoice choice, uint32_t i) {
-    Piece piece = {node->inputs[i].value, c2p_rotate(node->inputs[i].mask, choice.rotation)};
-    const uint32_t left = c2p_input_rotation(node, choice, i) - lowering->holders[piece.value].rotation;
+static Piece piece_of(const Lowering *lowering, const C2pNode *node, C2pNodeChoice choice,
+                      uint32_t i) {
+    Piece piece = {node->inputs[i].value,
+                   .mask = c2p_rotate(node->inputs[i].mask, choice.rotation)};
+    const uint32_t left =
+        c2p_input_rotation(node, choice, i) - lowering->holders[piece.value].rotation;
     const uint32_t held = held_bits(lowering, piece.value);
     piece.from = c2p_rotate(piece.mask, -left);
     piece.movement = c2p_movement(piece.from & held, left);
@@ -251,8 +259,9 @@ static C2pOperand read_piece(Lowering *lowering, const Piece *piece, bool cleans
         return web_operand(take_piece(lowering, piece, cleans));
     }
     const bool stays_in_memory = holder->web == NO_WEB && holder->uses == 1 && cleans;
-    const C2pOperand operand = stays_in_memory ? memory_of(lowering, piece->value)
-                                               : web_operand(holder_of(lowering, piece->value)->web);
+    const C2pOperand operand = stays_in_memory
+                                   ? memory_of(lowering, piece->value)
+                                   : web_operand(holder_of(lowering, piece->value)->web);
     use_up(holder);
     return operand;
 }
@@ -297,7 +306,7 @@ static void add_output(Lowering *lowering, Holder *holder, const C2pTarget *targ
                            !(pass->choices->carried_in_data >> (index - pass->first_carried) & 1);
     holder->is_output = !is_parked;
     const uint32_t web = is_parked ? copy(lowering, holder->web) : holder->web;
-    pass->outputs[index] = (C2pOutput){web, pass->lowered.count, target};
+    pass->outputs[index] = (C2pOutput){web, pass->lowered.count, .target = target};
 }
 
 static void deliver(Lowering *lowering, uint32_t index) {
@@ -305,11 +314,13 @@ static void deliver(Lowering *lowering, uint32_t index) {
     if (value->scratch != C2P_NOWHERE) {
         const uint32_t web = turn(lowering, index, 0)->web;
         c2p_append(&lowering->pass->lowered,
-                   (C2pInstruction){C2P_MOVE, .node = lowering->node, .source = web_operand(web),
-                                    .target = c2p_operand(C2P_STREAM, C2P_SCRATCH, (uint32_t)value->scratch)});
+                   (C2pInstruction){
+                       C2P_MOVE, .node = lowering->node, .source = web_operand(web),
+                       .target = c2p_operand(C2P_STREAM, C2P_SCRATCH, (uint32_t)value->scratch)});
     }
     if (value->target != C2P_NOWHERE) {
-        add_output(lowering, turn(lowering, index, 0), &lowering->pass->frame->group->targets[value->target]);
+        add_output(lowering, turn(lowering, index, 0),
+                   &lowering->pass->frame->group->targets[value->target]);
     }
 }
 
@@ -328,8 +339,9 @@ static void lower_node(Lowering *lowering, uint8_t index) {
     }
     for (uint32_t output = 0; output < (node->kind == C2P_MERGE ? 2 : 1); output++) {
         const uint32_t value = 2U * index + output;
-        lowering->holders[value] = (Holder){webs[output], (uint8_t)c2p_output_rotation(node, choice, output),
-                                            network->values[value].uses};
+        lowering->holders[value] =
+            (Holder){webs[output], (uint8_t)c2p_output_rotation(node, choice, output),
+                     .uses = network->values[value].uses};
         deliver(lowering, value);
     }
 }

@@ -50,12 +50,14 @@ static void add_plan(Builder *builder, const C2pPlan *plan) {
     }
     for (const C2pStage *stage = plan->stages; stage < plan->stages + plan->stage_count; stage++) {
         for (uint32_t i = 0; i < stage->pair_count; i++) {
-            add_merge(builder, &values[stage->pairs[i][0]], &values[stage->pairs[i][1]], stage->distance);
+            add_merge(builder, &values[stage->pairs[i][0]], &values[stage->pairs[i][1]],
+                      stage->distance);
         }
     }
     for (uint32_t i = 0; i < group->source_count; i++) {
         for (uint8_t bit = 0; bit < group->width; bit++) {
-            builder->places[builder->words[values[i]].bits[bit] % BIT_NAMES] = (Place){values[i], bit};
+            builder->places[builder->words[values[i]].bits[bit] % BIT_NAMES] =
+                (Place){values[i], bit};
         }
     }
     builder->first_gather = builder->network->node_count;
@@ -84,7 +86,7 @@ static uint16_t gather(Builder *builder, const C2pWord *word) {
             return (uint16_t)(2 * node);
         }
     }
-    C2pNode node = {C2P_GATHER};
+    C2pNode node = {.kind = C2P_GATHER};
     for (uint32_t bit = 0; bit < 32; bit++) {
         if (!(word->bits[bit] & C2P_ZERO)) {
             add_bit_to_gather(builder, &node, word->bits[bit], bit);
@@ -133,7 +135,8 @@ C2pNode c2p_half_merge(const C2pNetwork *network, const C2pNode *merge, uint32_t
                               {merge->inputs[1].value, output ? 0 : (uint8_t)(32 - distance), low}};
     C2pNode half = {.kind = C2P_GATHER, .distance = distance};
     for (size_t i = 0; i < 2; i++) {
-        if (c2p_rotate(network->values[terms[i].value].nonzero, terms[i].rotation) & terms[i].mask) {
+        if (c2p_rotate(network->values[terms[i].value].nonzero, terms[i].rotation) &
+            terms[i].mask) {
             half.inputs[half.input_count++] = terms[i];
         }
     }
@@ -147,7 +150,8 @@ C2pNode c2p_half_merge(const C2pNetwork *network, const C2pNode *merge, uint32_t
 static void rename_value(C2pNetwork *network, uint32_t from, uint16_t to) {
     network->values[to] = network->values[from];
     network->values[from] = NO_VALUE;
-    for (C2pNode *node = network->nodes + from / 2; node < network->nodes + network->node_count; node++) {
+    for (C2pNode *node = network->nodes + from / 2; node < network->nodes + network->node_count;
+         node++) {
         for (C2pTerm *term = node->inputs; term < node->inputs + node->input_count; term++) {
             term->value = term->value == from ? to : term->value;
         }
@@ -228,8 +232,8 @@ static void choose_shared(const C2pNetwork *whole, const C2pNetwork *alone, C2pN
 }
 
 // The second pass starts with a load for each shared value, and has the nodes that the first lacks.
-static void continue_from_shared(const C2pNetwork *whole, const C2pNetwork *first,
-                                 uint32_t targets, C2pNetwork *second) {
+static void continue_from_shared(const C2pNetwork *whole, const C2pNetwork *first, uint32_t targets,
+                                 C2pNetwork *second) {
     uint16_t renamed[C2P_VALUE_LIMIT] = {0};
     memcpy(second->stream_words, whole->stream_words, sizeof whole->stream_words);
     second->node_count = second->stream_words[C2P_SCRATCH] = first->stream_words[C2P_SCRATCH];
@@ -255,7 +259,8 @@ static void continue_from_shared(const C2pNetwork *whole, const C2pNetwork *firs
         }
         C2pValue *copy = &second->values[renamed[value]];
         *copy = whole->values[value];
-        copy->target = copy->target >= 0 && (targets >> copy->target & 1) ? copy->target : C2P_NOWHERE;
+        copy->target =
+            copy->target >= 0 && (targets >> copy->target & 1) ? copy->target : C2P_NOWHERE;
     }
 }
 
@@ -268,7 +273,8 @@ void c2p_split_network(const C2pNetwork *whole, uint32_t targets, bool shares, C
         choose_shared(whole, second, first);
         // Pruning renames values, so it waits until the second pass has been read off.
         for (uint32_t index = 0; index < whole->node_count; index++) {
-            first->nodes[index].kind = second->nodes[index].kind ? first->nodes[index].kind : C2P_UNUSED;
+            first->nodes[index].kind =
+                second->nodes[index].kind ? first->nodes[index].kind : C2P_UNUSED;
         }
         continue_from_shared(whole, first, ~targets, second);
     } else {

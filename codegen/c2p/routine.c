@@ -33,7 +33,8 @@ static void print_operand(Text *text, C2pOperand operand) {
     } else if (operand.number) {
         text_format(text, "%d(%s)", (int32_t)operand.number, REGISTERS[operand.base]);
     } else {
-        text_format(text, "(%s)%s", REGISTERS[operand.base], operand.kind == C2P_INCREMENTED ? "+" : "");
+        text_format(text, "(%s)%s", REGISTERS[operand.base],
+                    operand.kind == C2P_INCREMENTED ? "+" : "");
     }
 }
 
@@ -43,30 +44,36 @@ static const char *mnemonic_of(const C2pInstruction *instruction) {
         [C2P_EOR] = "eor.l",   [C2P_ADD] = "add.l",        [C2P_LSL] = "lsl.l", [C2P_LSR] = "lsr.l",
         [C2P_ROL] = "rol.l",   [C2P_ROR] = "ror.l",        [C2P_SWAP] = "swap", [C2P_EXG] = "exg",
         [C2P_LEA] = "lea"};
-    const bool is_to_address = instruction->target.kind == C2P_REGISTER && instruction->target.base >= C2P_A0;
+    const bool is_to_address =
+        instruction->target.kind == C2P_REGISTER && instruction->target.base >= C2P_A0;
     if (is_to_address && instruction->operation <= C2P_ADD) {
         return instruction->operation == C2P_ADD ? "adda.l" : "movea.l";
     }
-    const bool is_immediate = instruction->operation == C2P_AND && instruction->source.kind == C2P_IMMEDIATE;
+    const bool is_immediate =
+        instruction->operation == C2P_AND && instruction->source.kind == C2P_IMMEDIATE;
     return is_immediate ? "andi.l" : MNEMONICS[instruction->operation];
 }
 
 static void print_remark(const Printer *printer, const C2pInstruction *instruction, bool is_first) {
     if (instruction->is_chip_write) {
-        text_format(printer->text, "\t; %s %u%s", printer->memory.destination ? "for plane" : "plane",
-                    instruction->node, instruction->is_carried ? " of the group before" : "");
+        text_format(printer->text, "\t; %s %u%s",
+                    printer->memory.destination ? "for plane" : "plane", instruction->node,
+                    instruction->is_carried ? " of the group before" : "");
         return;
     }
     const C2pNode *node = is_first ? &printer->pass->network->nodes[instruction->node] : NULL;
     if (node && node->distance) {
-        text_format(printer->text, "\t; %smerge by %u", node->kind == C2P_MERGE ? "" : "half ", node->distance);
+        text_format(printer->text, "\t; %smerge by %u", node->kind == C2P_MERGE ? "" : "half ",
+                    node->distance);
     } else if (node && node->kind == C2P_GATHER) {
         text_append(printer->text, "\t; gather");
     }
 }
 
-// Prints those of the loop's instructions, from `first` to before `end`, that are of the wanted kinds.
-static void print_part(const Printer *printer, uint32_t first, uint32_t end, bool wants_own, bool wants_carried) {
+// Prints those of the loop's instructions, from `first` to before `end`, that are of the wanted
+// kinds.
+static void print_part(const Printer *printer, uint32_t first, uint32_t end, bool wants_own,
+                       bool wants_carried) {
     uint32_t node = C2P_NODE_LIMIT;
     for (uint32_t i = first; i < end; i++) {
         const C2pInstruction *instruction = &printer->pass->loop.instructions[i];
@@ -89,7 +96,8 @@ static void print_part(const Printer *printer, uint32_t first, uint32_t end, boo
 static void print_sum(const Printer *printer, uint32_t to, uint32_t from, int64_t offset) {
     const bool is_short = offset >= INT16_MIN && offset <= INT16_MAX;
     if (offset && is_short) {
-        text_format(printer->text, "\tlea\t%d(%s),%s\n", (int)offset, REGISTERS[from], REGISTERS[to]);
+        text_format(printer->text, "\tlea\t%d(%s),%s\n", (int)offset, REGISTERS[from],
+                    REGISTERS[to]);
     } else if (to != from) {
         text_format(printer->text, "\tmovea.l\t%s,%s\n", REGISTERS[from], REGISTERS[to]);
     }
@@ -116,12 +124,15 @@ static void print_set_up(const Printer *printer) {
     for (uint32_t i = pass->pointer_count; i-- > 0;) {
         print_sum(printer, pass->pointer_registers[i], A1, pass->pointer_offsets[i]);
     }
-    for (const C2pResident *resident = pass->residents; resident < pass->residents + pass->resident_count; resident++) {
-        text_format(printer->text, "\t%s\t#$%08x,%s\n", resident->home < C2P_A0 ? "move.l" : "movea.l",
-                    resident->mask, REGISTERS[resident->home]);
+    for (const C2pResident *resident = pass->residents;
+         resident < pass->residents + pass->resident_count; resident++) {
+        text_format(printer->text, "\t%s\t#$%08x,%s\n",
+                    resident->home < C2P_A0 ? "move.l" : "movea.l", resident->mask,
+                    REGISTERS[resident->home]);
     }
     if (pass->frame->rows > 1) {
-        text_format(printer->text, "\tmove.w\t#%u,%u(sp)\n", pass->frame->rows, slot_offset(printer, SLOT_ROWS));
+        text_format(printer->text, "\tmove.w\t#%u,%u(sp)\n", pass->frame->rows,
+                    slot_offset(printer, SLOT_ROWS));
     }
 }
 
@@ -136,14 +147,16 @@ static void print_row_start(const Printer *printer) {
         text_format(printer->text, "\t%s\t#%u,%s\n", groups <= 128 ? "moveq" : "move.w", groups - 1,
                     REGISTERS[pass->loop_register]);
     } else {
-        text_format(printer->text, "\tmove.l\t#%u,%u(sp)\n", groups, slot_offset(printer, SLOT_COUNTER));
+        text_format(printer->text, "\tmove.l\t#%u,%u(sp)\n", groups,
+                    slot_offset(printer, SLOT_COUNTER));
     }
 }
 
 static void print_loop_end(const Printer *printer) {
     const C2pPass *pass = printer->pass;
     if (pass->choices->loop == C2P_LOOP_DBRA) {
-        text_format(printer->text, "\tdbra\t%s,.pass%u\n", REGISTERS[pass->loop_register], printer->number);
+        text_format(printer->text, "\tdbra\t%s,.pass%u\n", REGISTERS[pass->loop_register],
+                    printer->number);
         return;
     }
     if (pass->choices->loop == C2P_LOOP_COMPARE) {
@@ -151,7 +164,8 @@ static void print_loop_end(const Printer *printer) {
     } else {
         text_format(printer->text, "\tsubq.l\t#1,%u(sp)\n", slot_offset(printer, SLOT_COUNTER));
     }
-    text_format(printer->text, "\tbne.%c\t.pass%u\n", pass->cost.bytes <= SHORT_BRANCH_BYTES ? 's' : 'w', printer->number);
+    text_format(printer->text, "\tbne.%c\t.pass%u\n",
+                pass->cost.bytes <= SHORT_BRANCH_BYTES ? 's' : 'w', printer->number);
 }
 
 static void print_next_row(const Printer *printer) {
@@ -160,10 +174,12 @@ static void print_next_row(const Printer *printer) {
         print_sum(printer, C2P_A0, C2P_A0, pass->frame->chunky_gap);
     }
     for (uint32_t i = 0; i < pass->pointer_count; i++) {
-        print_sum(printer, pass->pointer_registers[i], pass->pointer_registers[i], pass->frame->planes_gap);
+        print_sum(printer, pass->pointer_registers[i], pass->pointer_registers[i],
+                  pass->frame->planes_gap);
     }
     print_row_start(printer);
-    text_format(printer->text, "\tsubq.w\t#1,%u(sp)\n\tbne.w\t.pass%u\n", slot_offset(printer, SLOT_ROWS), printer->number);
+    text_format(printer->text, "\tsubq.w\t#1,%u(sp)\n\tbne.w\t.pass%u\n",
+                slot_offset(printer, SLOT_ROWS), printer->number);
 }
 
 // The first turn has nothing carried to write, and the last leaves it to be written afterwards.
@@ -195,14 +211,17 @@ static void print_pass(const Printer *printer) {
 static void print_saving(Text *text, uint16_t registers, bool restores) {
     if (registers) {
         Arena *arena = arena_create();
-        const char *mnemonic = registers & (registers - 1) ? "movem.l" : restores && registers > 0xff ? "movea.l" : "move.l";
-        text_format(text, restores ? "\t%s\t(sp)+,%s\n" : "\t%s\t%s,-(sp)\n", mnemonic, m68k_register_list(arena, registers));
+        const char *mnemonic = registers & (registers - 1)    ? "movem.l"
+                               : restores && registers > 0xff ? "movea.l"
+                                                              : "move.l";
+        text_format(text, restores ? "\t%s\t(sp)+,%s\n" : "\t%s\t%s,-(sp)\n", mnemonic,
+                    m68k_register_list(arena, registers));
         arena_destroy(arena);
     }
 }
 
 void c2p_print_routine(Text *text, const C2pDesign *design, C2pMemory memory) {
-    Printer printer = {text, memory};
+    Printer printer = {text, .memory = memory};
     uint16_t saved = 0;
     bool has_slots = design->pass_count > 1;
     for (uint32_t i = 0; i < design->pass_count; i++) {

@@ -52,7 +52,8 @@ static const C2pNetwork *split(Search *search, const Outline *outline) {
     if (!outline->first_targets) {
         return search->networks;
     }
-    c2p_split_network(search->networks, outline->first_targets, outline->shares, &search->networks[1], &search->networks[2]);
+    c2p_split_network(search->networks, outline->first_targets, outline->shares,
+                      &search->networks[1], &search->networks[2]);
     return &search->networks[1];
 }
 
@@ -80,16 +81,18 @@ static void add_outlines(Search *search, const C2pPlan *plan, C2pEnding ending) 
     if (!c2p_build_network(search->networks, group, plan, ending)) {
         return;
     }
-    add_outline(search, (Outline){plan, ending});
+    add_outline(search, (Outline){plan, .ending = ending});
     const uint32_t size = search->cpu->cache_bytes;
-    const bool may_overflow = size && arrlast(search->outlines).score / c2p_instruction_weight(search->cpu) > size * 3 / 4;
+    const bool may_overflow =
+        size &&
+        arrlast(search->outlines).score / c2p_instruction_weight(search->cpu) > size * 3 / 4;
     const uint32_t all = (1U << group->target_count) - 1;
     for (uint32_t cut = 1; cut < group->target_count && may_overflow; cut++) {
         const uint32_t upper = (1U << cut) - 1;
-        add_outline(search, (Outline){plan, ending, upper, false});
+        add_outline(search, (Outline){plan, ending, upper, .shares = false});
         if (search->frame->profile->fast_ram_size) {
-            add_outline(search, (Outline){plan, ending, upper, true});
-            add_outline(search, (Outline){plan, ending, all ^ upper, true});
+            add_outline(search, (Outline){plan, ending, upper, .shares = true});
+            add_outline(search, (Outline){plan, ending, all ^ upper, .shares = true});
         }
     }
 }
@@ -107,7 +110,8 @@ static void list_outlines(Search *search, const C2pPlan *plans) {
     FOR_EACH (plan, plans) {
         add_outlines(search, plan, (C2pEnding){0});
         for (uint32_t levels = 1; 1U << levels <= group->conversion->across; levels++) {
-            for (uint32_t first = 0; first < 1U << levels && first + (1U << levels) <= group->target_count; first++) {
+            for (uint32_t first = 0;
+                 first < 1U << levels && first + (1U << levels) <= group->target_count; first++) {
                 add_outlines(search, plan, (C2pEnding){levels, first});
             }
         }
@@ -161,7 +165,8 @@ static void anneal(Search *search, Runner *runner, uint32_t steps) {
         C2pChoices trial = current;
         do {
             c2p_vary(&trial, search->frame, runner->network, &search->random);
-        } while (c2p_random_below(&search->random, 3) == 0 || !memcmp(&trial, &current, sizeof trial));
+        } while (c2p_random_below(&search->random, 3) == 0 ||
+                 !memcmp(&trial, &current, sizeof trial));
         const uint32_t score = score_of(search, runner->network, &trial);
         if (c2p_accepts(&search->random, (int64_t)score - current_score, hottest * left / steps)) {
             current = trial;
@@ -186,10 +191,12 @@ static Candidate *start_candidates(Search *search) {
         Candidate *candidate = &candidates[i];
         candidate->outline = search->outlines[i / 2 % good];
         candidate->outline.serial = i;
-        c2p_build_network(search->networks, search->frame->group, candidate->outline.plan, candidate->outline.ending);
+        c2p_build_network(search->networks, search->frame->group, candidate->outline.plan,
+                          candidate->outline.ending);
         const C2pNetwork *networks = split(search, &candidate->outline);
         for (uint32_t pass = 0; pass < pass_count(&candidate->outline); pass++) {
-            candidate->runners[pass] = start_runner(search, ARENA_CLONE(search->arena, &networks[pass]), i % 2);
+            candidate->runners[pass] =
+                start_runner(search, ARENA_CLONE(search->arena, &networks[pass]), i % 2);
         }
     }
     return candidates;
@@ -201,7 +208,8 @@ static void run_round(Search *search, Candidate *candidates, uint32_t count) {
         for (uint32_t pass = 0; pass < pass_count(&candidate->outline); pass++) {
             Runner *runner = &candidate->runners[pass];
             const uint32_t nodes = runner->choices.order_count;
-            anneal(search, runner, MINIMUM(STEPS_FOR_EACH_NODE * nodes, NODE_STEP_LIMIT / nodes) / count);
+            anneal(search, runner,
+                   MINIMUM(STEPS_FOR_EACH_NODE * nodes, NODE_STEP_LIMIT / nodes) / count);
             candidate->outline.score += runner->score;
         }
     }
@@ -209,7 +217,7 @@ static void run_round(Search *search, Candidate *candidates, uint32_t count) {
 }
 
 static C2pDesign finish(Arena *arena, const C2pFrame *frame, const Candidate *winner) {
-    C2pDesign design = {winner->outline.plan, pass_count(&winner->outline)};
+    C2pDesign design = {winner->outline.plan, .pass_count = pass_count(&winner->outline)};
     for (uint32_t i = 0; i < design.pass_count; i++) {
         C2pPass *pass = ARENA_NEW(arena, C2pPass);
         pass->frame = frame;
@@ -222,7 +230,7 @@ static C2pDesign finish(Arena *arena, const C2pFrame *frame, const Candidate *wi
 }
 
 C2pDesign c2p_search(Arena *arena, const C2pFrame *frame, const C2pPlan *plans) {
-    Search search = {arena_create(), frame, frame->profile->cpu_model, {1}};
+    Search search = {arena_create(), frame, frame->profile->cpu_model, .random = {1}};
     search.pass = ARENA_NEW(search.arena, C2pPass);
     search.pass->frame = frame;
     search.networks = ARENA_ARRAY(search.arena, C2pNetwork, 1 + C2P_PASS_LIMIT);

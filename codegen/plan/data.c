@@ -178,12 +178,24 @@ static void note_argument(Planner *planner, const IrValue *value) {
     }
 }
 
+static void note_conversion(Planner *planner, const IrRoutine *c2p, const IrBuffer *chunky,
+                            const IrBuffer *planes) {
+    if (c2p->kind == IR_ROUTINE_C2P && !ir_word_is(c2p->options, "using", "cpu")) {
+        note_use(planner, planes, true);
+        if (ir_word_is(c2p->options, "using", "blitter")) {
+            note_use(planner, chunky, false);
+        }
+    }
+}
+
 // What a routine with no statements of ours does with its buffers is a guess.
 static void note_invocation(Planner *planner, const IrInvocation *invocation) {
     const IrRoutine *routine = invocation->routine;
-    bool may_blit =
-        routine->kind == IR_ROUTINE_EXTERN ||
-        (routine->kind == IR_ROUTINE_C2P && !ir_word_is(routine->options, "using", "cpu"));
+    bool may_blit = routine->kind == IR_ROUTINE_EXTERN;
+    if (routine->kind == IR_ROUTINE_C2P) {
+        note_conversion(planner, routine, invocation->arguments[0].buffer,
+                        invocation->arguments[1].buffer);
+    }
     FOR_EACH (argument, invocation->arguments) {
         if (may_blit && argument->kind == IR_VALUE_BUFFER) {
             PlanBufferState *state = state_of(planner, argument->buffer);
@@ -206,6 +218,11 @@ static void note_statement(void *context, const IrStatement *statement) {
     } else if (statement->kind == IR_BUILTIN) {
         FOR_EACH (argument, statement->call->arguments) {
             note_argument(planner, &argument->value);
+        }
+        const IrCall *call = statement->call;
+        if (call->builtin == BUILTIN_CHAIN || call->builtin == BUILTIN_MEANWHILE) {
+            note_conversion(planner, ir_value(call, "c2p")->routine,
+                            ir_value(call, "chunky")->buffer, ir_value(call, "planes")->buffer);
         }
     } else if (statement->kind == IR_INVOCATION) {
         note_invocation(planner, statement->invocation);

@@ -10,6 +10,7 @@
 
 enum {
     STACK_TOP = 0x1000,
+    DMACON = 0x096,
     LEVEL_3_VECTOR = 0x6c,
     BLITTER_DMA_ON = 0x8240,
     FOREIGN_BLIT_CLOCKS = 300,
@@ -23,21 +24,15 @@ typedef struct Trial {
     Amiga *amiga;
     uint32_t chunky, planes; // addresses
     uint8_t *expected;
-    ConversionFigures figures;
 } Trial;
-
-static void count_blit(void *context, const AmigaBlit *blit) {
-    ConversionFigures *figures = context;
-    figures->blits++;
-    figures->blitter_clocks += blit->cycles;
-}
 
 static Trial load(const AmigaImage *image) {
     Trial trial = {arena_create(), .image = image};
     trial.amiga = amiga_create(trial.arena, image->product->profile);
     FOR_EACH (segment, image->image->segments) {
         if (segment->bytes.size) {
-            memcpy(amiga_memory(trial.amiga, segment->address, (uint32_t)segment->bytes.size), segment->bytes.data, segment->bytes.size);
+            memcpy(amiga_memory(trial.amiga, segment->address, (uint32_t)segment->bytes.size),
+                   segment->bytes.data, segment->bytes.size);
         }
     }
     amiga_reset(trial.amiga);
@@ -46,12 +41,11 @@ static Trial load(const AmigaImage *image) {
 
 static bool call(Trial *trial, const char *symbol, const char *ending) {
     const AmigaImage *image = trial->image;
-    const uint32_t stack = image->fast_end ? image->fast_end + STACK_TOP : STACK_TOP;
-    AmigaCpuRegisters registers = {.a = {trial->chunky, trial->planes, [6] = 0xdff000, [7] = stack & ~3U}};
-    const uint32_t address = amiga_symbol_address(image, arena_format(trial->arena, "%s%s", symbol, ending));
+    AmigaCpuRegisters registers = {
+        .a = {trial->chunky, trial->planes, [6] = 0xdff000, [7] = STACK_TOP}};
+    const uint32_t address =
+        amiga_symbol_address(image, arena_format(trial->arena, "%s%s", symbol, ending));
     const AmigaRun run = amiga_call(trial->amiga, address, &registers, CLOCK_LIMIT);
-    trial->figures.cpu_cycles += run.cpu_cycles;
-    trial->figures.color_clocks += run.clocks;
     return run.stop == AMIGA_STOP_RETURNED;
 }
 
@@ -62,9 +56,11 @@ static uint32_t aligned(uint32_t address) {
 // False if they do not fit.
 static bool place_buffers(Trial *trial) {
     const IrConversion *conversion = trial->routine->c2p->conversion;
-    const bool is_fast = trial->image->fast_end && !ir_word_is(conversion->routine->options, "using", "blitter");
+    const bool is_fast =
+        trial->image->fast_end && !ir_word_is(conversion->routine->options, "using", "blitter");
     trial->planes = aligned(trial->image->chip_end);
-    trial->chunky = aligned(is_fast ? trial->image->fast_end + STACK_TOP : trial->planes + conversion->destination_size);
+    trial->chunky =
+        aligned(is_fast ? trial->image->fast_end : trial->planes + conversion->destination_size);
     return amiga_memory(trial->amiga, trial->planes, conversion->destination_size) &&
            amiga_memory(trial->amiga, trial->chunky, conversion->source_size);
 }
@@ -76,7 +72,8 @@ static void fill_buffers(Trial *trial, uint64_t seed) {
     Random random = {seed};
     random_fill(&random, chunky, conversion->source_size);
     random_fill(&random, planes, conversion->destination_size);
-    const uint32_t zeros = conversion->pixel_bits == 4 ? conversion->zero_bits * 0x11 : conversion->zero_bits;
+    const uint32_t zeros =
+        conversion->pixel_bits == 4 ? conversion->zero_bits * 0x11 : conversion->zero_bits;
     const uint32_t last_byte = (conversion->pixel_bits - 1) / 8;
     for (uint32_t at = 0; at < conversion->source_size && zeros; at++) {
         chunky[at] &= (uint8_t) ~(zeros >> 8 * (~(at % conversion->source_stride) & last_byte));
@@ -90,18 +87,20 @@ static const char *convert_once(Trial *trial, bool in_background) {
     const char *symbol = trial->routine->symbol;
     const uint32_t size = trial->routine->c2p->conversion->destination_size;
     fill_buffers(trial, in_background);
-    amiga_poke(trial->amiga, REG_DMACON, BLITTER_DMA_ON);
+    amiga_poke(trial->amiga, DMACON, BLITTER_DMA_ON);
     if (!ir_word_is(trial->routine->source->options, "using", "cpu")) {
         amiga_start_foreign_blit(trial->amiga, FOREIGN_BLIT_CLOCKS);
     }
     if (in_background) {
         bytes_write_big(amiga_memory(trial->amiga, LEVEL_3_VECTOR, 4), 4,
-                        amiga_symbol_address(trial->image, arena_format(trial->arena, "%s" C2P_INTERRUPT, symbol)));
+                        amiga_symbol_address(
+                            trial->image, arena_format(trial->arena, "%s" C2P_INTERRUPT, symbol)));
     }
-    const bool has_returned = in_background ? call(trial, symbol, C2P_START) && call(trial, symbol, C2P_FINISH)
-                                            : call(trial, symbol, "");
+    const bool has_returned =
+        in_background ? call(trial, symbol, C2P_START) && call(trial, symbol, C2P_FINISH)
+                      : call(trial, symbol, "");
     if (has_returned && !in_background) {
-        trial->figures.color_clocks += amiga_run(trial->amiga, (AmigaUntil){CLOCK_LIMIT, .blitter_idle = true}).clocks;
+        amiga_run(trial->amiga, (AmigaUntil){CLOCK_LIMIT, .blitter_idle = true});
     }
     return amiga_fault(trial->amiga) ? amiga_fault(trial->amiga)->text
            : !has_returned           ? "it does not return"
@@ -110,27 +109,12 @@ static const char *convert_once(Trial *trial, bool in_background) {
                : NULL;
 }
 
-ConversionFigures conversion_figures(Build *build, const IrRoutine *routine) {
-    const AmigaImage *image = amiga_place(build, STACK_TOP);
-    if (!image) {
-        return (ConversionFigures){0};
-    }
-    Trial trial = load(image);
-    trial.routine = &image->product->routines[routine->index];
-    trial.figures.diagram = trial.routine->c2p->diagram;
-    amiga_observe(trial.amiga, (AmigaObserver){&trial.figures, .blitted = count_blit});
-    if (place_buffers(&trial)) {
-        convert_once(&trial, false);
-    }
-    arena_destroy(trial.arena);
-    return trial.figures;
-}
-
 typedef struct Tally {
     uint32_t proved, run;
 } Tally;
 
-static bool verify_routine(Build *build, const AmigaImage *image, const AmigaRoutine *routine, Tally *tally) {
+static bool verify_routine(Build *build, const AmigaImage *image, const AmigaRoutine *routine,
+                           Tally *tally) {
     if (!proof_of_routine(build, image, routine)) {
         return false;
     }
@@ -142,8 +126,8 @@ static bool verify_routine(Build *build, const AmigaImage *image, const AmigaRou
         fault = convert_once(&trial, true);
     }
     if (fault) {
-        diagnostics_error(build->diagnostics, routine->source->position, "'%s' failed on the simulator: %s",
-                          routine->source->name, fault);
+        diagnostics_error(build->diagnostics, routine->source->position,
+                          "'%s' failed on the simulator: %s", routine->source->name, fault);
     }
     arena_destroy(trial.arena);
     tally->proved++;
@@ -166,8 +150,10 @@ static void prove_chain(void *context, const IrStatement *statement) {
     const IrBuffer *buffer = prover->list->source->buffer;
     Trial trial = load(prover->image);
     call(&trial, prover->image->product->init.symbol, "");
-    prover->proved += proof_of_chain(prover->build, prover->image, prover->list,
-                                     amiga_memory(trial.amiga, amiga_buffer_address(prover->image, buffer), buffer->size), statement);
+    prover->proved += proof_of_chain(
+        prover->build, prover->image, prover->list,
+        amiga_memory(trial.amiga, amiga_buffer_address(prover->image, buffer), buffer->size),
+        statement);
     arena_destroy(trial.arena);
 }
 
@@ -179,7 +165,8 @@ bool verify_conversions(Build *build, Text *summary) {
     FOR_EACH (routine, build->program->routines) {
         if ((*routine)->kind == IR_ROUTINE_C2P) {
             image = image ? image : amiga_place(build, STACK_TOP);
-            if (!image || !verify_routine(build, image, &product->routines[(*routine)->index], &tally)) {
+            if (!image ||
+                !verify_routine(build, image, &product->routines[(*routine)->index], &tally)) {
                 return false;
             }
         }
@@ -198,7 +185,8 @@ bool verify_conversions(Build *build, Text *summary) {
     }
     text_append(summary, " proved for all inputs");
     if (tally.run < tally.proved) {
-        text_format(summary, " (%u not run on the simulator, for lack of memory)", tally.proved - tally.run);
+        text_format(summary, " (%u not run on the simulator, for lack of memory)",
+                    tally.proved - tally.run);
     }
     return diagnostics_error_count(build->diagnostics) == errors;
 }

@@ -1,6 +1,20 @@
 // Area blits on formulas: all four channels, both directions, shifts and masks; no lines or fills.
 #include "codegen/verify/symbolic.h"
-#include "runtime/sim/amiga/registers.h"
+
+enum {
+    BLTCON0 = 0x040,
+    BLTCON1 = 0x042,
+    BLTAFWM = 0x044,
+    BLTALWM = 0x046,
+    BLTCPTH = 0x048,
+    BLTSIZE = 0x058,
+    BLTCON0L = 0x05a,
+    BLTSIZV = 0x05c,
+    BLTSIZH = 0x05e,
+    BLTCMOD = 0x060,
+    BLTCDAT = 0x070,
+    BLTADAT = 0x074,
+};
 
 typedef enum Channel { CHANNEL_C, CHANNEL_B, CHANNEL_A, CHANNEL_D, CHANNEL_COUNT } Channel;
 
@@ -29,7 +43,7 @@ static bool is_on(const Blit *blit, Channel channel) {
 // The data register of a channel that is off is known only where it was set by hand.
 static SymbolicWord fetch(Blit *blit, Channel channel) {
     Symbolic *machine = blit->machine;
-    const uint32_t data = REG_BLTCDAT + 2 * channel;
+    const uint32_t data = BLTCDAT + 2 * channel;
     SymbolicWord word = symbolic_constant(machine->chip_registers[data / 2]);
     if (is_on(blit, channel)) {
         symbolic_read(machine, blit->pointers[channel], 2, &word);
@@ -64,7 +78,8 @@ static Formula apply_minterm(uint32_t table, const Formula *inputs, uint32_t cou
         return apply_minterm(inputs[0] == ATOM_ONE ? if_set : if_clear, inputs + 1, count - 1);
     }
     const Formula base = apply_minterm(if_clear, inputs + 1, count - 1);
-    return formula_xor(base, formula_and(inputs[0], apply_minterm(if_clear ^ if_set, inputs + 1, count - 1)));
+    return formula_xor(
+        base, formula_and(inputs[0], apply_minterm(if_clear ^ if_set, inputs + 1, count - 1)));
 }
 
 static void blit_word(Blit *blit, uint32_t mask) {
@@ -78,7 +93,8 @@ static void blit_word(Blit *blit, uint32_t mask) {
     b = shifted(blit, CHANNEL_B, &b, blit->bltcon1 >> 12);
     SymbolicWord result;
     for (size_t i = 0; i < 16; i++) {
-        result.bits[i] = apply_minterm(blit->bltcon0 & 0xffU, (Formula[]){a.bits[i], b.bits[i], c.bits[i]}, 3);
+        result.bits[i] =
+            apply_minterm(blit->bltcon0 & 0xffU, (Formula[]){a.bits[i], b.bits[i], c.bits[i]}, 3);
     }
     if (is_on(blit, CHANNEL_D)) {
         symbolic_write(blit->machine, blit->pointers[CHANNEL_D], 2, &result);
@@ -89,22 +105,25 @@ static void blit_word(Blit *blit, uint32_t mask) {
 // The real blitter writes a word after it has read the next, so D may only trail the others.
 static void check_overlap(const Blit *blit) {
     for (Channel channel = 0; channel < CHANNEL_D && is_on(blit, CHANNEL_D); channel++) {
-        if (is_on(blit, channel) && blit->pointers[channel] + (uint32_t)(2 * blit->direction) == blit->pointers[CHANNEL_D]) {
+        if (is_on(blit, channel) && blit->pointers[channel] + (uint32_t)(2 * blit->direction) ==
+                                        blit->pointers[CHANNEL_D]) {
             symbolic_fail(blit->machine, "a blit reads a word that it is about to write");
         }
     }
 }
 
 static Blit start_blit(Symbolic *machine) {
-    Blit blit = {machine, chip_register(machine, REG_BLTCON0), .bltcon1 = chip_register(machine, REG_BLTCON1)};
+    Blit blit = {machine, chip_register(machine, BLTCON0),
+                 .bltcon1 = chip_register(machine, BLTCON1)};
     blit.direction = blit.bltcon1 & DESCENDING ? -1 : 1;
     if (blit.bltcon1 & ~(DESCENDING | B_SHIFT)) {
         symbolic_fail(machine, "a blit draws a line or fills");
     }
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const uint32_t pointer = REG_BLTCPTH + 4 * channel;
+        const uint32_t pointer = BLTCPTH + 4 * channel;
         if (is_on(&blit, channel)) {
-            blit.pointers[channel] = (uint32_t)chip_register(machine, pointer) << 16 | chip_register(machine, pointer + 2);
+            blit.pointers[channel] = (uint32_t)chip_register(machine, pointer) << 16 |
+                                     chip_register(machine, pointer + 2);
         }
         for (size_t i = 0; i < 16; i++) {
             blit.before[channel].bits[i] = ATOM_UNKNOWN;
@@ -115,15 +134,18 @@ static Blit start_blit(Symbolic *machine) {
 
 static void run_blit(Symbolic *machine, uint32_t rows, uint32_t words) {
     Blit blit = start_blit(machine);
-    const uint32_t first_mask = chip_register(machine, REG_BLTAFWM);
-    const uint32_t last_mask = chip_register(machine, REG_BLTALWM);
+    const uint32_t first_mask = chip_register(machine, BLTAFWM);
+    const uint32_t last_mask = chip_register(machine, BLTALWM);
     for (uint32_t row = 0; row < rows && !machine->failure[0]; row++) {
         check_overlap(&blit);
         for (uint32_t word = 0; word < words; word++) {
-            blit_word(&blit, (word == 0 ? first_mask : 0xffff) & (word == words - 1 ? last_mask : 0xffff));
+            blit_word(&blit,
+                      (word == 0 ? first_mask : 0xffff) & (word == words - 1 ? last_mask : 0xffff));
         }
         for (Channel channel = 0; channel < CHANNEL_COUNT && row + 1 < rows; channel++) {
-            const int16_t modulo = (int16_t)(is_on(&blit, channel) ? chip_register(machine, REG_BLTCMOD + 2 * channel) : 0);
+            const int16_t modulo =
+                (int16_t)(is_on(&blit, channel) ? chip_register(machine, BLTCMOD + 2 * channel)
+                                                : 0);
             blit.pointers[channel] += (uint32_t)((modulo & ~1) * blit.direction);
         }
     }
@@ -131,28 +153,31 @@ static void run_blit(Symbolic *machine, uint32_t rows, uint32_t words) {
 
 // A blit leaves new values in the pointers and data registers of the channels that it uses.
 void symbolic_set_chip_register(Symbolic *machine, uint32_t offset, uint16_t value) {
-    if (offset < REG_BLTCON0 || offset > REG_BLTADAT) {
+    if (offset < BLTCON0 || offset > BLTADAT) {
         return;
     }
     machine->chip_registers[offset / 2] = value;
     machine->defined_chip_registers |= UINT64_C(1) << offset / 2;
-    const Blit blit = {.bltcon0 = machine->chip_registers[REG_BLTCON0 / 2]};
-    for (Channel channel = 0; channel < CHANNEL_COUNT && (offset == REG_BLTSIZE || offset == REG_BLTSIZH); channel++) {
+    const Blit blit = {.bltcon0 = machine->chip_registers[BLTCON0 / 2]};
+    for (Channel channel = 0; channel < CHANNEL_COUNT && (offset == BLTSIZE || offset == BLTSIZH);
+         channel++) {
         if (is_on(&blit, channel)) {
-            machine->defined_chip_registers &= ~(UINT64_C(3) << (REG_BLTCPTH / 2 + 2 * channel) |
-                                                 UINT64_C(1) << (REG_BLTCDAT / 2 + channel));
+            machine->defined_chip_registers &= ~(UINT64_C(3) << (BLTCPTH / 2 + 2 * channel) |
+                                                 UINT64_C(1) << (BLTCDAT / 2 + channel));
         }
     }
 }
 
 void symbolic_write_chip_register(Symbolic *machine, uint32_t offset, uint16_t value) {
-    const bool is_big_size = offset == REG_BLTSIZV || offset == REG_BLTSIZH;
-    if (offset < REG_BLTCON0 || offset > REG_BLTADAT || offset == REG_BLTCON0L || (is_big_size && !machine->has_big_blits)) {
+    const bool is_big_size = offset == BLTSIZV || offset == BLTSIZH;
+    if (offset < BLTCON0 || offset > BLTADAT || offset == BLTCON0L ||
+        (is_big_size && !machine->has_big_blits)) {
         symbolic_fail(machine, "it writes the chip register $%03x", offset);
-    } else if (offset == REG_BLTSIZE) {
+    } else if (offset == BLTSIZE) {
         run_blit(machine, ((value >> 6U) + 1023U) % 1024 + 1, (value + 63U) % 64 + 1);
-    } else if (offset == REG_BLTSIZH) {
-        run_blit(machine, (chip_register(machine, REG_BLTSIZV) + 32767U) % 32768 + 1, (value + 2047U) % 2048 + 1);
+    } else if (offset == BLTSIZH) {
+        run_blit(machine, (chip_register(machine, BLTSIZV) + 32767U) % 32768 + 1,
+                 (value + 2047U) % 2048 + 1);
     }
     symbolic_set_chip_register(machine, offset, value);
 }
