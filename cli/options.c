@@ -25,7 +25,7 @@ static const Subcommand SUBCOMMANDS[] = {
     {"run", command_run, "FILE [-o OUT.png|OUT.gif]", "run in the simulator"},
     {"profile", command_profile, "FILE [-o OUT.html] [--json]",
      "show sizes, cycles and the frame's DMA"},
-    {"asm", command_asm, "FILE.s -o OUT", "assemble 68k source"},
+    {"asm", command_asm, "FILE.s [FILE.s ...] -o OUT", "assemble and link 68k sources"},
     {"disasm", command_disasm, "FILE [-o OUT]", "disassemble 68k code, a copper list or a .fsb"},
 };
 
@@ -65,7 +65,7 @@ static const Option OPTIONS[] = {
     {"org", 0, "ADDRESS", ALL, OPTION_ORIGIN, 0, "where a flat image starts"},
     {"map", 0, "FILE", BUILD | ASM, FIELD(STRING, map), "write the symbols' addresses as JSON"},
     {"depfile", 0, "FILE", BUILD | ASM | RUN, FIELD(STRING, depfile), "write the files read as a rule for make or ninja"},
-    {"format", 0, "bin|hunk|elf|exe|adf", BUILD | ASM, FIELD(STRING, format), "the file format; build takes hunk or elf, for a .o"},
+    {"format", 0, "bin|hunk|elf|exe|adf", BUILD | ASM | DISASM, FIELD(STRING, format), "the file format; build takes hunk or elf, for a .o"},
     {"syntax", 0, "motorola|gas", BUILD, OPTION_SYNTAX, 0, "the syntax of assembly output"},
     {"prefix", 0, "TEXT", BUILD, FIELD(STRING, build.symbol_prefix), "put this before every exported symbol"},
     {"section-prefix", 0, "TEXT", BUILD, FIELD(STRING, build.section_prefix), "start section names with this"},
@@ -266,6 +266,9 @@ static void add_operand(Command *command, const char *word) {
 static ExitStatus check_operands(const Command *command, const Subcommand *subcommand) {
     if (!command->build.path) {
         return command_usage_error("%s needs a file", subcommand->name);
+    }
+    if (bit_of(subcommand) == ASM) {
+        return EXIT_STATUS_SUCCESS; // every operand is a source, whatever its ending
     }
     const bool can_link = bit_of(subcommand) & COMPILING && !command_has_foreign_list(command);
     FOR_EACH (path, command->build.linked_paths) {
