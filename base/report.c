@@ -105,11 +105,14 @@ static Report *collect_notes(const Report *report) {
         arrput(notes, *note);
     }
     size_t shown = 0;
+    Position last = {0}; // a recursion passes one place again and again
     const Trail *trail = position_for_user(report->position).trail;
     for (; trail && shown < TRAIL_LIMIT; trail = trail->position.trail) {
         const Source *source = trail->position.source;
-        if (trail->kind == TRAIL_EXPANSION && source && !source->is_built_in) {
+        if (trail->kind == TRAIL_EXPANSION && source && !source->is_built_in &&
+            (source != last.source || trail->position.offset != last.offset)) {
             arrput(notes, ((Report){SEVERITY_NOTE, trail->position, .message = trail->text}));
+            last = trail->position;
             shown++;
         }
     }

@@ -141,6 +141,9 @@ static const char *describe_expected(Parser *parser, const char *const *expected
     if (expects(expected, count, "a number")) {
         return expects(expected, count, "'let'") ? "a statement" : "a value";
     }
+    if (expects(expected, count, "the end of the line") && !expects(expected, count, "a name")) {
+        return "the end of the line";
+    }
     Text text = {0};
     for (size_t i = 0; i < COUNT_OF(TELLING); i++) {
         if (expects(expected, count, TELLING[i])) {
