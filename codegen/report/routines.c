@@ -1,10 +1,13 @@
 #include "codegen/report/routines.h"
 
+#include "codegen/c2p/c2p.h"
 #include "codegen/report/recording.h"
 #include "codegen/verify/cases.h"
 
 // Sampling a routine ends at whichever comes first.
 enum { MOST_SAMPLES = 400, MOST_SAMPLED_CLOCKS = 10000000, MIXED_SAMPLES = 32 };
+
+enum { BUFFER_ALIGNMENT = 16 };
 
 typedef struct Cost {
     bool is_known;
@@ -29,6 +32,12 @@ json_t *profile_raster_lines(const AmigaProfile *machine, uint64_t color_clocks)
     return json_real((double)tenths / 10);
 }
 
+static void note_work(const Bench *bench, const Recording *before, uint64_t start, Cost *cost) {
+    cost->blits = bench->recording->blit_count - before->blit_count;
+    cost->blitter_cycles = bench->recording->blit_cycles - before->blit_cycles;
+    cost->color_clocks = amiga_beam(bench->device->amiga).clock - start;
+}
+
 // The first call finds the CPU's own time, and the second the time with the blitter at its speed.
 static Cost measure(const Bench *bench, Cost cost) {
     Device *device = &bench->device->device;
@@ -41,9 +50,40 @@ static Cost measure(const Bench *bench, Cost cost) {
     const uint64_t start = amiga_beam(bench->device->amiga).clock;
     cost.is_known = device->operations->call(device, &timed);
     cost.cpu_cycles = (uint64_t)counted.cycles;
-    cost.blits = bench->recording->blit_count - before.blit_count;
-    cost.blitter_cycles = bench->recording->blit_cycles - before.blit_cycles;
-    cost.color_clocks = amiga_beam(bench->device->amiga).clock - start;
+    note_work(bench, &before, start, &cost);
+    return cost;
+}
+
+// The chunky source lies in fast RAM if the target has any and the blitter does not read it.
+static Cost measure_conversion(const Bench *bench) {
+    AmigaDevice *device = bench->device;
+    const AmigaRoutine *routine = &device->product->routines[bench->routine->index];
+    const IrConversion *conversion = routine->c2p->conversion;
+    const bool is_source_fast =
+        device->image->fast_end && ir_word_is(bench->routine->options, "using", "cpu");
+    const uint32_t planes = (uint32_t)asm_align(device->image->chip_end, BUFFER_ALIGNMENT);
+    const uint32_t chunky = (uint32_t)asm_align(
+        is_source_fast ? device->image->fast_end : planes + conversion->destination_size,
+        BUFFER_ALIGNMENT);
+    Cost cost = {0};
+    if (planes + conversion->destination_size > device->product->profile->chip_ram_size ||
+        !amiga_memory(device->amiga, chunky, conversion->source_size)) {
+        return cost;
+    }
+    amiga_guard_memory(device->amiga, NULL, 0);
+    for (int pass = 0; pass < 2; pass++) {
+        const bool counts_cycles = pass == 0;
+        const Recording before = *bench->recording;
+        const uint64_t start = amiga_beam(device->amiga).clock;
+        AmigaCpuRegisters registers = {.a = {chunky, planes}};
+        int64_t cycles = 0;
+        amiga_configure(device->amiga, (AmigaOptions){.instant_blits = counts_cycles});
+        cost.is_known =
+            amiga_device_call_address(device, amiga_symbol_address(device->image, routine->symbol),
+                                      &registers, routine->clobbers, &cycles);
+        cost.cpu_cycles = counts_cycles ? (uint64_t)cycles : cost.cpu_cycles;
+        note_work(bench, &before, start, &cost);
+    }
     return cost;
 }
 
@@ -95,7 +135,9 @@ static Cost measure_routine(Build *build, const IrRoutine *routine,
     }
     Cost cost = {0};
     if (device->operations->initialize(device)) {
-        cost = chosen ? measure_call(&bench, chosen) : measure_worst(arena, &bench);
+        cost = routine->kind == IR_ROUTINE_C2P ? measure_conversion(&bench)
+               : chosen                        ? measure_call(&bench, chosen)
+                                               : measure_worst(arena, &bench);
     }
     arena_destroy(arena);
     return cost;
@@ -111,7 +153,7 @@ static uint32_t nearer_symbol(const AmigaImage *image, const char *symbol, uint3
                : end;
 }
 
-// The instructions from the routine's symbol up to the next routine or to any data.
+// From the routine's symbol to its last instruction before the next routine.
 static uint32_t code_size(const AmigaImage *image, const AmigaRoutine *routine) {
     const AmigaProduct *product = image->product;
     const uint32_t start = amiga_symbol_address(image, routine->symbol);
@@ -123,12 +165,16 @@ static uint32_t code_size(const AmigaImage *image, const AmigaRoutine *routine) 
         end = nearer_symbol(image, next->setup_symbol, start, end);
         end = nearer_symbol(image, next->start_symbol, start, end);
     }
-    uint32_t address = start;
-    for (const AsmLine *line;
-         address < end && (line = asm_image_line(image->image, address)) && line->is_instruction;) {
-        address += line->size;
+    uint32_t reach = start;
+    FOR_EACH (segment, image->image->segments) {
+        FOR_EACH (line, start - segment->address < segment->section->size ? segment->section->lines
+                                                                          : NULL) {
+            const uint32_t address = segment->address + line->offset;
+            reach = line->is_instruction && address >= start && address < end ? address + line->size
+                                                                              : reach;
+        }
     }
-    return address - start;
+    return reach - start;
 }
 
 static json_t *figure(const Cost *cost, uint64_t value) {
@@ -163,10 +209,13 @@ json_t *profile_routines(Build *build, const AmigaImage *image, const IrInvocati
         if (source->kind == IR_ROUTINE_EXTERN) {
             continue;
         }
-        const Cost cost =
-            source->kind == IR_ROUTINE_C2P ? (Cost){0} : measure_routine(build, source, calls);
-        json_array_append_new(
-            rows, describe(image, source->name, &image->product->routines[source->index], &cost));
+        const AmigaRoutine *routine = &image->product->routines[source->index];
+        const Cost cost = measure_routine(build, source, calls);
+        json_array_append_new(rows, describe(image, source->name, routine, &cost));
+        if (routine->c2p) {
+            json_array_append_new(conversions, json_pack("{s:s, s:s}", "name", source->name,
+                                                         "diagram", routine->c2p->diagram));
+        }
     }
     if (build->program->demo) {
         json_array_append_new(rows, describe(image, "demo", &image->product->demo, &(Cost){0}));

@@ -1,0 +1,147 @@
+"""blitc profile: its figures against arithmetic, and its page in a browser."""
+import json
+import re
+
+from browser import Browser
+from support import Case
+
+PROGRAM = b'''\
+bitmap screen(320, 256, planes: 2, layout: interleaved)
+bitmap spare(320, 16, planes: 1)
+blit wipe() { screen = 0 }
+blit bar(rows in 1..=100) { screen[0, 0, 160, rows] = 3 }
+copper view {
+    display(screen, palette: [$000, $f00, $0f0, $fff])
+    wait(100, $40)
+    COLOR00 = $00f // caf\xe9 </script><img src=x onerror=alert(1)>
+}
+copper other { COLOR00 = $123 }
+demo {
+    start(view)
+    every frame {
+        wipe()
+        bar(50)
+    }
+}
+'''
+
+GRAPH = '''\
+target firestorm
+bitmap a(320, 240, format: index8)
+bitmap b(320, 240, format: index8)
+bitmap out(320, 240, format: index8)
+graph scene() {
+    job slow { a = 1 }
+    job quick { b[0, 0, 16, 16] = 2 }
+    job last after slow, quick { out = a | b }
+}
+'''
+
+C2P = 'target a1200_030\nc2p convert(320, 8, planes: 8)\n'
+
+
+class Profiled(Case):
+    def figures(self, source, *flags):
+        self.write('p.blit', source)
+        figures = json.loads(self.blitc('profile', 'p.blit', '--json', *flags).stdout)
+        rows = figures.get('routines', []) + figures.get('lists', [])
+        return figures, {row['name']: row for row in rows}
+
+
+class Figures(Profiled):
+    def test_routines(self):
+        _, rows = self.figures(PROGRAM, '--frames', 3)
+        self.assertEqual(rows['wipe']['blitter_cycles'], 2 * 20 * 512 + 4)
+        self.assertAlmostEqual(rows['wipe']['raster_lines'], 2 * 20 * 512 / (227 - 4), delta=1)
+        self.assertEqual(rows['bar']['arguments'], {'rows': 100})
+        self.blitc('build', 'p.blit', '-o', 'p.bin', '--map', 'map.json')
+        self.assertEqual(rows['wipe']['bytes'], json.loads(self.read('map.json'))['symbols']['wipe']['size'])
+
+    def test_cycles_are_those_of_a_test_block(self):
+        _, rows = self.figures(PROGRAM, '--frames', 0, '--call', 'bar(7)')
+        self.assertEqual(rows['bar']['arguments'], {'rows': 7})
+        self.write('t.blit', PROGRAM + b'test "t" { expect cycles(bar(7)) == %d }\n' % rows['bar']['cpu_cycles'])
+        self.blitc('check', 't.blit')
+
+    def test_frame(self):
+        figures, rows = self.figures(PROGRAM, '--frames', 3)
+        slots = figures['frame']['slots']
+        self.assertEqual(sum(slots.values()), 313 * 227)
+        self.assertEqual((slots['refresh'], slots['bitplanes']), (4 * 313, 2 * 20 * 256))
+        self.assertEqual(slots['blitter'], 20 * 512 + 10 * 100)
+        self.assertEqual(slots['copper'], 2 * rows['view']['instructions'] + 1)
+        self.assertTrue(100 < figures['frame']['worst_lines'] < 160)
+        self.assertIsNone(rows['other']['raster_lines'])
+        self.assertTrue(20480 + 640 < figures['chip_ram']['used'] < 23000)
+
+    def test_text_shows_the_same(self):
+        figures, rows = self.figures(PROGRAM, '--frames', 3)
+        text = self.blitc('profile', 'p.blit', '--frames', 3).stdout
+        wipe = re.search(r'^wipe +(.*)', text, re.M)[1].split()
+        keys = ['bytes', 'cpu_cycles', 'blits', 'blitter_cycles', 'raster_lines']
+        self.assertEqual([float(cell) for cell in wipe], [rows['wipe'][key] for key in keys])
+        self.assertIn(f"chip RAM: {figures['chip_ram']['used']} of 524288", text)
+
+    def test_c2p(self):
+        figures, rows = self.figures(C2P)
+        self.assertFalse(figures['cycles_are_exact'])
+        self.assertGreater(rows['convert']['raster_lines'], 2 * 320 * 8 / 4 / 227)  # its chip writes
+
+    def test_refusals(self):
+        self.write('p.blit', 'target portable\nbitmap b(16, 16, planes: 1)\nblit f() { b = 1 }\n')
+        self.assertIn('no timing', self.blitc('profile', 'p.blit', status=1).stderr)
+        self.blitc('profile', 'p.blit', '-o', 'p.png', status=2)
+        self.blitc('profile', 'p.blit', '-o', '-', '--json', status=2)
+
+
+class Page(Profiled):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def show(self, source, *flags):
+        figures, _ = self.figures(source, '-o', 'p.html', *flags)
+        self.browser.open(self.folder / 'p.html')
+        self.addCleanup(lambda: self.assertEqual(self.browser.errors(), []))
+        self.assertEqual(self.browser.evaluate("performance.getEntriesByType('resource').length"), 0)
+        return figures
+
+    def point_at(self, line, slot, click=False):
+        self.browser.point('#map', 4 * slot + 2, 2 * line + 1, click)
+        return self.browser.text('#pointed')
+
+    def color_at(self, line, slot):
+        return self.browser.evaluate(f"[...document.getElementById('map').getContext('2d')"
+                                     f".getImageData({4 * slot + 2}, {2 * line + 1}, 1, 1).data].slice(0, 3)")
+
+    def test_slots(self):
+        self.show(PROGRAM, '--frames', 3)
+        self.assertIn([0, 0, 255], [self.color_at(250, slot) for slot in (0xe0, 0xe1)])  # a free slot
+        self.assertNotEqual(self.color_at(250, 0x3f), self.color_at(250, 0x3e))
+        self.assertIn('line 250, slot $3f: bitplane 1', self.point_at(250, 0x3f))
+        text = self.point_at(100, 0x42, click=True)
+        for words in 'slot $42: copper', 'COLOR00 = $000f', 'p.blit:8', 'café </script><img':
+            self.assertIn(words, text)
+        self.browser.press('\ue014')  # the right arrow
+        self.assertIn('slot $43: bitplane 2', self.browser.text('#pointed'))
+
+    def test_blits(self):
+        self.show(PROGRAM, '--frames', 3)
+        text = self.point_at(30, 0x50)
+        for words in 'started by the CPU', 'screen = 0', 'D = 0; channels ---D', 'BLTDPT':
+            self.assertIn(words, text)
+        self.assertEqual(self.browser.evaluate("document.querySelectorAll('#blits details').length"), 2)
+
+    def test_merge_diagram(self):
+        self.show(C2P)
+        self.assertIn('merge', self.browser.text('#conversions pre'))
+
+    def test_timeline(self):
+        figures = self.show(GRAPH)
+        self.assertIn('slow → last', self.browser.text('#path'))
+        count = lambda selector: self.browser.evaluate(f"document.querySelectorAll('{selector}').length")
+        self.assertEqual(count('.bar'), len(figures['timeline']))
+        self.assertTrue(0 < count('.critical') < count('.bar'))
+        self.browser.point('.critical', 1, 5)
+        self.assertIn('on the critical path', self.browser.text('#operation'))
