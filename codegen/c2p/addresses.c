@@ -7,9 +7,9 @@ typedef struct Addresser {
     C2pPass *pass;
     uint32_t cursors[C2P_STREAM_COUNT]; // how many words each stream's pointer has been stepped
     uint32_t store_count;
-    uint32_t offsets[C2P_STORE_LIMIT];     // of all chip writes, in rising order
-    bool steps_late[C2P_POINTER_LIMIT];    // the write that steps it is a carried one
-    bool has_stepped[C2P_POINTER_LIMIT];   // in this turn
+    uint32_t offsets[C2P_STORE_LIMIT];   // of all chip writes, in rising order
+    bool steps_late[C2P_POINTER_LIMIT];  // the write that steps it is a carried one
+    bool has_stepped[C2P_POINTER_LIMIT]; // in this turn
     uint32_t lagged_pointer;
     uint32_t carried_left;
 } Addresser;
@@ -17,7 +17,8 @@ typedef struct Addresser {
 static void list_offsets(Addresser *addresser) {
     const C2pPass *pass = addresser->pass;
     for (uint32_t i = 0; i < pass->output_count * pass->frame->copies; i++) {
-        const uint32_t offset = pass->outputs[i / pass->frame->copies].target->offset + i % pass->frame->copies * pass->frame->stride;
+        const uint32_t offset = pass->outputs[i / pass->frame->copies].target->offset +
+                                i % pass->frame->copies * pass->frame->stride;
         uint32_t at = addresser->store_count++;
         for (; at > 0 && addresser->offsets[at - 1] > offset; at--) {
             addresser->offsets[at] = addresser->offsets[at - 1];
@@ -33,7 +34,9 @@ static uint32_t gap(uint32_t a, uint32_t b) {
 static uint32_t nearest_pointer(const C2pPass *pass, uint32_t offset) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < pass->pointer_count; i++) {
-        best = gap(pass->pointer_offsets[i], offset) < gap(pass->pointer_offsets[best], offset) ? i : best;
+        best = gap(pass->pointer_offsets[i], offset) < gap(pass->pointer_offsets[best], offset)
+                   ? i
+                   : best;
     }
     return best;
 }
@@ -44,9 +47,13 @@ static bool aim_pointers(Addresser *addresser) {
     C2pPass *pass = addresser->pass;
     uint32_t carried = 0;
     for (uint32_t i = 0; i < addresser->store_count; i++) {
-        for (const C2pOutput *output = pass->outputs + pass->first_carried; output < pass->outputs + pass->output_count; output++) {
-            const uint32_t last = output->target->offset + (pass->frame->copies - 1) * pass->frame->stride;
-            carried |= (uint32_t)(addresser->offsets[i] == output->target->offset || addresser->offsets[i] == last) << i;
+        for (const C2pOutput *output = pass->outputs + pass->first_carried;
+             output < pass->outputs + pass->output_count; output++) {
+            const uint32_t last =
+                output->target->offset + (pass->frame->copies - 1) * pass->frame->stride;
+            carried |= (uint32_t)(addresser->offsets[i] == output->target->offset ||
+                                  addresser->offsets[i] == last)
+                       << i;
         }
     }
     uint32_t barred = pass->frame->rows > 1 ? carried : 0;
@@ -54,7 +61,8 @@ static bool aim_pointers(Addresser *addresser) {
         const uint32_t middle = (2 * i + 1) * addresser->store_count / (2 * pass->pointer_count);
         uint32_t best = addresser->store_count;
         for (uint32_t at = 0; at < addresser->store_count; at++) {
-            const bool is_nearer = best == addresser->store_count || gap(at, middle) < gap(best, middle);
+            const bool is_nearer =
+                best == addresser->store_count || gap(at, middle) < gap(best, middle);
             best = !(barred >> at & 1) && is_nearer ? at : best;
         }
         if (best == addresser->store_count) {
@@ -83,7 +91,8 @@ static C2pOperand plane_operand(Addresser *addresser, C2pOperand word) {
     const bool is_carried = word.base;
     const uint32_t pointer = nearest_pointer(pass, word.number);
     if (is_carried && pass->frame->rows > 1) {
-        addresser->lagged_pointer = addresser->lagged_pointer == C2P_POINTER_LIMIT ? pointer : addresser->lagged_pointer;
+        addresser->lagged_pointer =
+            addresser->lagged_pointer == C2P_POINTER_LIMIT ? pointer : addresser->lagged_pointer;
         return c2p_operand(C2P_DISPLACED, pass->lagging_register,
                            word.number - pass->pointer_offsets[addresser->lagged_pointer]);
     }
@@ -92,14 +101,16 @@ static C2pOperand plane_operand(Addresser *addresser, C2pOperand word) {
         return c2p_operand(C2P_INCREMENTED, pass->pointer_registers[pointer], 0);
     }
     // In groups: how far the pointer is ahead of the word's own.
-    const uint32_t ahead = (uint32_t)(addresser->has_stepped[pointer] + is_carried - addresser->steps_late[pointer]);
+    const uint32_t ahead =
+        (uint32_t)(addresser->has_stepped[pointer] + is_carried - addresser->steps_late[pointer]);
     return c2p_operand(C2P_DISPLACED, pass->pointer_registers[pointer],
                        word.number - pass->pointer_offsets[pointer] - 4 * ahead);
 }
 
-static void add_step(C2pPass *pass, C2pOperation operation, C2pOperand source, uint32_t target, bool is_carried) {
-    c2p_append(&pass->loop, (C2pInstruction){(uint8_t)operation, false, is_carried, C2P_NODE_LIMIT, source,
-                                             c2p_operand(C2P_REGISTER, target, 0)});
+static void add_step(C2pPass *pass, C2pOperation operation, C2pOperand source, uint32_t target,
+                     bool is_carried) {
+    c2p_append(&pass->loop, (C2pInstruction){(uint8_t)operation, false, is_carried, C2P_NODE_LIMIT,
+                                             source, c2p_operand(C2P_REGISTER, target, 0)});
 }
 
 // A displacement has 16 bits. Beyond that, the pointer makes the trip and comes back.
@@ -109,14 +120,17 @@ static void add_chip_write(Addresser *addresser, C2pInstruction write) {
     const uint32_t trip = write.target.number + 0x8000 > 0xffff ? write.target.number : 0;
     write.target.number -= trip;
     if (trip) {
-        add_step(pass, C2P_ADD, c2p_operand(C2P_IMMEDIATE, 0, trip), write.target.base, write.is_carried);
+        add_step(pass, C2P_ADD, c2p_operand(C2P_IMMEDIATE, 0, trip), write.target.base,
+                 write.is_carried);
     }
     c2p_append(&pass->loop, write);
     if (trip) {
-        add_step(pass, C2P_ADD, c2p_operand(C2P_IMMEDIATE, 0, -trip), write.target.base, write.is_carried);
+        add_step(pass, C2P_ADD, c2p_operand(C2P_IMMEDIATE, 0, -trip), write.target.base,
+                 write.is_carried);
     }
     if (write.is_carried && --addresser->carried_left == 0 && pass->frame->rows > 1) {
-        add_step(pass, C2P_MOVE, c2p_operand(C2P_REGISTER, pass->pointer_registers[addresser->lagged_pointer], 0),
+        add_step(pass, C2P_MOVE,
+                 c2p_operand(C2P_REGISTER, pass->pointer_registers[addresser->lagged_pointer], 0),
                  pass->lagging_register, false);
     }
 }

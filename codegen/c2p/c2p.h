@@ -25,8 +25,8 @@ typedef struct C2pLabels {
 
 typedef struct C2pRoutine {
     const IrConversion *conversion;
-    const char *text;    // follows the routine's label. It changes d0-d1/a0-a1
-    const char *diagram; // the words after each merge, and the cost; also in `text`
+    const char *text;         // follows the routine's label. It changes d0-d1/a0-a1
+    const char *diagram;      // the words after each merge, and the cost; also in `text`
     const PlanData **scratch; // stb_ds array: all the memory of its own that it writes
 } C2pRoutine;
 

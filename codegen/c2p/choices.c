@@ -95,7 +95,8 @@ static void slide_node(C2pChoices *choices, const C2pNetwork *network, Random *r
         const uint8_t other = choices->order[ahead];
         bool is_tied = false;
         for (int32_t i = at; i != ahead; i += step) {
-            is_tied |= uses(network, other, choices->order[i]) || uses(network, choices->order[i], other);
+            is_tied |=
+                uses(network, other, choices->order[i]) || uses(network, choices->order[i], other);
         }
         if (is_tied) {
             length++;
@@ -109,7 +110,8 @@ static void slide_node(C2pChoices *choices, const C2pNetwork *network, Random *r
     }
 }
 
-static void nudge(uint8_t *number, uint32_t lowest, uint32_t highest, uint32_t reach, Random *random) {
+static void nudge(uint8_t *number, uint32_t lowest, uint32_t highest, uint32_t reach,
+                  Random *random) {
     const int32_t change = (int32_t)(1 + c2p_random_below(random, reach));
     const int32_t nudged = *number + (c2p_random_below(random, 2) ? change : -change);
     *number = (uint8_t)MAXIMUM((int32_t)lowest, MINIMUM((int32_t)highest, nudged));
@@ -141,11 +143,13 @@ static void vary_resources(C2pChoices *choices, const C2pFrame *frame, Random *r
         nudge(&choices->carried, 0, 5, 1, random);
         break;
     default:
-        choices->carried_in_data ^= (uint8_t)(1U << c2p_random_below(random, choices->carried + 1U));
+        choices->carried_in_data ^=
+            (uint8_t)(1U << c2p_random_below(random, choices->carried + 1U));
     }
 }
 
-void c2p_vary(C2pChoices *choices, const C2pFrame *frame, const C2pNetwork *network, Random *random) {
+void c2p_vary(C2pChoices *choices, const C2pFrame *frame, const C2pNetwork *network,
+              Random *random) {
     const uint32_t index = choices->order[c2p_random_below(random, choices->order_count)];
     const uint32_t kind = c2p_random_below(random, 10);
     if (kind < 3) {
@@ -157,6 +161,7 @@ void c2p_vary(C2pChoices *choices, const C2pFrame *frame, const C2pNetwork *netw
     } else {
         const uint32_t variants = network->nodes[index].kind == C2P_LOAD ? 2 : 3;
         choices->nodes[index].variant =
-            (uint8_t)((choices->nodes[index].variant + 1 + c2p_random_below(random, variants - 1)) % variants);
+            (uint8_t)((choices->nodes[index].variant + 1 + c2p_random_below(random, variants - 1)) %
+                      variants);
     }
 }

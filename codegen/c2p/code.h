@@ -23,11 +23,11 @@ enum {
 typedef struct C2pFrame {
     const C2pGroup *group;
     const AmigaProfile *profile;
-    uint32_t rows;   // 1 where the whole picture is one run of groups
-    uint32_t groups; // in a row
-    uint32_t copies; // rows that each word is written to
-    uint32_t stride; // from one of those to the next
-uint32_t chunky_gap, planes_gap; // bytes from the end of a row to the start of the next
+    uint32_t rows;                   // 1 where the whole picture is one run of groups
+    uint32_t groups;                 // in a row
+    uint32_t copies;                 // rows that each word is written to
+    uint32_t stride;                 // from one of those to the next
+    uint32_t chunky_gap, planes_gap; // bytes from the end of a row to the start of the next
 } C2pFrame;
 
 typedef enum C2pOperation {
@@ -71,7 +71,7 @@ typedef struct C2pInstruction {
     uint8_t operation;
     bool is_chip_write;
     bool is_carried; // it belongs to the group before, so the first turn leaves it out
-    uint8_t node; // for listings: C2P_NODE_LIMIT for none, and a chip write's plane
+    uint8_t node;    // for listings: C2P_NODE_LIMIT for none, and a chip write's plane
     C2pOperand source, target;
 } C2pInstruction;
 
@@ -97,8 +97,8 @@ typedef struct C2pChoices {
     C2pNodeChoice nodes[C2P_NODE_LIMIT];
     uint8_t order[C2P_NODE_LIMIT];
     uint8_t order_count;
-    uint8_t carried;         // how many targets are written in the next turn
-    uint8_t carried_in_data; // a bit for each that waits in a data register
+    uint8_t carried;                   // how many targets are written in the next turn
+    uint8_t carried_in_data;           // a bit for each that waits in a data register
     uint8_t data_masks, address_masks; // how many masks stay in each kind of register
     uint8_t pointers;                  // to the planes
     uint8_t loop;
@@ -111,7 +111,7 @@ typedef struct C2pOutput {
     uint32_t web;
     uint32_t ready; // the instruction before which it can first be written
     const C2pTarget *target;
-// If it is carried: the web in which it arrives from the turn before, and where `web` starts.
+    // If it is carried: the web in which it arrives from the turn before, and where `web` starts.
     uint32_t incoming;
     uint32_t start;
 } C2pOutput;

@@ -11,11 +11,14 @@ typedef struct Scorer {
     uint32_t odd_mask;           // a mask that no other node may share
 } Scorer;
 
-static Scorer make_scorer(const CpuModel *cpu, const C2pNetwork *network, const C2pChoices *choices) {
-    Scorer scorer = {network, choices, .odd_mask = C2P_TICKS * cpu->costs[CPU_COST_IMMEDIATE_WORD] / 2};
+static Scorer make_scorer(const CpuModel *cpu, const C2pNetwork *network,
+                          const C2pChoices *choices) {
+    Scorer scorer = {network, choices,
+                     .odd_mask = C2P_TICKS * cpu->costs[CPU_COST_IMMEDIATE_WORD] / 2};
     for (C2pOperation operation = 0; operation < C2P_LEA; operation++) {
         for (uint32_t count = 0; count <= 8; count++) {
-            scorer.prices[operation][count] = c2p_operation_time(cpu, operation, count) + c2p_instruction_weight(cpu);
+            scorer.prices[operation][count] =
+                c2p_operation_time(cpu, operation, count) + c2p_instruction_weight(cpu);
         }
     }
     return scorer;
@@ -41,8 +44,10 @@ static uint32_t turn_score(const Scorer *scorer, uint32_t value, uint32_t bits, 
 static uint32_t input_score(const Scorer *scorer, uint32_t index, uint32_t input) {
     const C2pNode *node = &scorer->network->nodes[index];
     const C2pTerm *term = &node->inputs[input];
-    const uint32_t bits = node->kind == C2P_MERGE ? UINT32_MAX : c2p_rotate(term->mask, -(uint32_t)term->rotation);
-    return turn_score(scorer, term->value, bits, c2p_input_rotation(node, scorer->choices->nodes[index], input));
+    const uint32_t bits =
+        node->kind == C2P_MERGE ? UINT32_MAX : c2p_rotate(term->mask, -(uint32_t)term->rotation);
+    return turn_score(scorer, term->value, bits,
+                      c2p_input_rotation(node, scorer->choices->nodes[index], input));
 }
 
 static uint32_t merge_score(const Scorer *scorer, uint32_t distance, C2pNodeChoice choice) {
@@ -65,7 +70,9 @@ static uint32_t gather_score(const Scorer *scorer, const C2pNode *node, C2pNodeC
     for (const C2pTerm *term = node->inputs; term < node->inputs + node->input_count; term++) {
         const C2pValue *value = &scorer->network->values[term->value];
         score += term > node->inputs ? scorer->prices[C2P_OR][0] : 0;
-        score += c2p_rotate(value->nonzero, term->rotation) & ~term->mask ? scorer->prices[C2P_AND][0] : 0;
+        score += c2p_rotate(value->nonzero, term->rotation) & ~term->mask
+                     ? scorer->prices[C2P_AND][0]
+                     : 0;
         score += value->uses > 1 ? scorer->prices[C2P_MOVE][0] : 0;
     }
     return score;
@@ -89,7 +96,8 @@ static uint32_t node_score(const Scorer *scorer, uint32_t index) {
     return score;
 }
 
-uint32_t c2p_network_score(const CpuModel *cpu, const C2pNetwork *network, const C2pChoices *choices) {
+uint32_t c2p_network_score(const CpuModel *cpu, const C2pNetwork *network,
+                           const C2pChoices *choices) {
     const Scorer scorer = make_scorer(cpu, network, choices);
     uint32_t score = 0;
     for (uint32_t i = 0; i < choices->order_count; i++) {
@@ -110,7 +118,8 @@ typedef struct Users {
 static Users users_of(const C2pNetwork *network, uint32_t index) {
     Users found = {0};
     for (uint32_t user = index + 1; user < network->node_count; user++) {
-        for (uint32_t i = 0; i < network->nodes[user].input_count && found.count < USER_LIMIT; i++) {
+        for (uint32_t i = 0; i < network->nodes[user].input_count && found.count < USER_LIMIT;
+             i++) {
             if (network->nodes[user].inputs[i].value / 2U == index) {
                 found.users[found.count++] = (User){(uint8_t)user, (uint8_t)i};
             }
@@ -128,7 +137,8 @@ static C2pNodeChoice propose(const C2pChoices *choices, const C2pNetwork *networ
     const uint32_t pick = c2p_random_below(random, node->input_count + users->count + 2);
     uint32_t rotation = c2p_random_below(random, 32);
     if (pick < node->input_count) {
-        rotation = rotation_of(network, choices, node->inputs[pick].value) - c2p_input_rotation(node, choice, pick);
+        rotation = rotation_of(network, choices, node->inputs[pick].value) -
+                   c2p_input_rotation(node, choice, pick);
     } else if (pick < node->input_count + users->count) {
         const User user = users->users[pick - node->input_count];
         const C2pNode *using = &network->nodes[user.node];

@@ -118,7 +118,8 @@ static const C2pPlan *find_plans(Arena *arena, Diagnostics *diagnostics, const C
         explore(&finder, &state, detours);
     }
     if (!finder.found) {
-        diagnostics_error(diagnostics, ir_argument(group->conversion->routine->options, "order")->position,
+        diagnostics_error(diagnostics,
+                          ir_argument(group->conversion->routine->options, "order")->position,
                           "no plan of up to %d merges undoes this pixel order", C2P_STAGE_LIMIT);
         diagnostics_cure(diagnostics, "use an order that exchanges or inverts the binary digits of "
                                       "a pixel's place, such as [0, 4, 1, 5, 2, 6, 3, 7]");
@@ -141,7 +142,8 @@ static bool read_pair(Diagnostics *diagnostics, const C2pGroup *group, const IrA
                               (long long)word, group->source_count);
             return false;
         }
-        if (memchr(stage->pairs, (int)word, 2 * stage->pair_count) || pair[0].number == pair[1].number) {
+        if (memchr(stage->pairs, (int)word, 2 * stage->pair_count) ||
+            pair[0].number == pair[1].number) {
             diagnostics_error(diagnostics, argument->position, "word %lld is in this merge twice",
                               (long long)word);
             return false;
@@ -198,7 +200,8 @@ static bool is_sorted(const C2pGroup *group, const Words *state) {
     for (const C2pWord *word = state->words; word < state->words + group->source_count; word++) {
         for (uint32_t i = 0; i < group->width; i++) {
             const C2pWord **home = &homes[word->bits[i] % 32];
-            const bool is_apart = *home && *home != word && group->unit == group->conversion->across;
+            const bool is_apart =
+                *home && *home != word && group->unit == group->conversion->across;
             if (is_used(group, word->bits[i]) && (misplacement(group, word, i) || is_apart)) {
                 return false;
             }

@@ -18,17 +18,19 @@ static const C2pOutput *next_output(const Placer *placer, bool *is_carried) {
     const C2pPass *pass = placer->pass;
     const uint32_t turn = placer->next / pass->frame->copies;
     *is_carried = turn < carried_count(pass);
-    return turn == pass->output_count ? NULL
-                                      : &pass->outputs[(turn + pass->first_carried) % pass->output_count];
+    return turn == pass->output_count
+               ? NULL
+               : &pass->outputs[(turn + pass->first_carried) % pass->output_count];
 }
 
 static void write_next(Placer *placer, const C2pOutput *output, bool is_carried) {
     const C2pFrame *frame = placer->pass->frame;
     const uint32_t offset = output->target->offset + placer->next++ % frame->copies * frame->stride;
-    c2p_append(&placer->pass->scheduled,
-               (C2pInstruction){C2P_MOVE, true, is_carried, (uint8_t)output->target->plane,
-                                c2p_operand(C2P_WEB, 0, is_carried ? output->incoming : output->web),
-                                c2p_operand(C2P_PLANE, is_carried, offset)});
+    c2p_append(
+        &placer->pass->scheduled,
+        (C2pInstruction){C2P_MOVE, true, is_carried, (uint8_t)output->target->plane,
+                         c2p_operand(C2P_WEB, 0, is_carried ? output->incoming : output->web),
+                         c2p_operand(C2P_PLANE, is_carried, offset)});
     placer->since_write = 0;
 }
 
@@ -58,7 +60,8 @@ static void write_what_is_due(Placer *placer, uint32_t at, uint32_t until_read) 
 }
 
 static void find_starts(C2pPass *pass) {
-    for (C2pOutput *output = pass->outputs + pass->first_carried; output < pass->outputs + pass->output_count; output++) {
+    for (C2pOutput *output = pass->outputs + pass->first_carried;
+         output < pass->outputs + pass->output_count; output++) {
         output->incoming = pass->web_count++;
         const C2pInstruction *first = pass->lowered.instructions;
         while (first->target.kind != C2P_WEB || first->target.number != output->web) {
@@ -77,7 +80,8 @@ void c2p_place_stores(C2pPass *pass) {
     for (uint32_t i = code->count; i-- > 0;) {
         const C2pInstruction *instruction = &code->instructions[i];
         times[i] = (uint16_t)c2p_instruction_time(cpu, instruction);
-        const bool uses_bus = c2p_is_memory(instruction->source) || c2p_is_memory(instruction->target);
+        const bool uses_bus =
+            c2p_is_memory(instruction->source) || c2p_is_memory(instruction->target);
         until_read[i] = uses_bus ? 0 : until_read[i + 1] + times[i];
     }
     find_starts(pass);

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/progress.h"
 #include "codegen/verify/amiga_device.h"
+#include "codegen/verify/conversion.h"
 #include "codegen/verify/copper_verify.h"
 #include "codegen/verify/model_state.h"
 #include "codegen/verify/verify.h"
@@ -132,6 +133,10 @@ static bool verify_demo(Build *build, Text *summary) {
 }
 
 bool amiga_verify(Build *build, Text *summary) {
+    // Routines and lists that run a faulty conversion would only repeat its fault.
+    if (!verify_conversions(build, summary)) {
+        return false;
+    }
     const bool routines_are_well = verify_routines(build, summary);
     const bool lists_are_well = copper_verify(build, summary);
     // The demo would only repeat their faults.

@@ -56,7 +56,9 @@ bool model_convert(Model *model, const IrRoutine *routine, const IrBuffer *chunk
 }
 
 bool model_conversion_call(Model *model, const IrCall *call) {
-return model_convert(model, ir_value(call, "c2p")->routine, ir_value(call, "chunky")->buffer, ir_value(call, "planes")->buffer) && model_run(model, call->body);
+    return model_convert(model, ir_value(call, "c2p")->routine, ir_value(call, "chunky")->buffer,
+                         ir_value(call, "planes")->buffer) &&
+           model_run(model, call->body);
 }
 
 bool model_ham_control(Model *model, const IrCall *call) {

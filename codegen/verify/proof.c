@@ -23,14 +23,16 @@ typedef struct Proof {
     const SymbolicRegion *planes;
 } Proof;
 
-static Proof *start_proof(const AmigaImage *image, const IrConversion *conversion, uint32_t chunky, uint32_t planes) {
+static Proof *start_proof(const AmigaImage *image, const IrConversion *conversion, uint32_t chunky,
+                          uint32_t planes) {
     Arena *arena = arena_create();
     Proof *proof = ARENA_NEW(arena, Proof);
     Symbolic *machine = &proof->machine;
     proof->arena = arena;
     proof->conversion = conversion;
     machine->has_big_blits = image->product->profile->chipset != CHIPSET_OCS;
-    SymbolicRegion *source = symbolic_add_region(machine, arena, chunky, conversion->source_size, ATOM_ZERO);
+    SymbolicRegion *source =
+        symbolic_add_region(machine, arena, chunky, conversion->source_size, ATOM_ZERO);
     source->is_writable = false;
     for (uint32_t y = 0; y < conversion->height; y++) {
         for (uint32_t at = 0; at < conversion->width * conversion->pixel_bits; at++) {
@@ -38,11 +40,13 @@ static Proof *start_proof(const AmigaImage *image, const IrConversion *conversio
             const bool is_zero = conversion->zero_bits >> (~at & (conversion->pixel_bits - 1)) & 1;
             source->atoms[bit] = is_zero ? ATOM_ZERO : FIRST_SOURCE_ATOM + bit;
         }
-        for (uint32_t at = conversion->width * conversion->pixel_bits; at < 8 * conversion->source_stride && y + 1 < conversion->height; at++) {
+        for (uint32_t at = conversion->width * conversion->pixel_bits;
+             at < 8 * conversion->source_stride && y + 1 < conversion->height; at++) {
             source->atoms[8 * y * conversion->source_stride + at] = ATOM_UNKNOWN;
         }
     }
-    SymbolicRegion *destination = symbolic_add_region(machine, arena, planes, conversion->destination_size, ATOM_UNTOUCHED);
+    SymbolicRegion *destination =
+        symbolic_add_region(machine, arena, planes, conversion->destination_size, ATOM_UNTOUCHED);
     destination->is_readable = false;
     proof->planes = destination;
     return proof;
@@ -51,7 +55,8 @@ static Proof *start_proof(const AmigaImage *image, const IrConversion *conversio
 static void add_scratch(Proof *proof, const AmigaImage *image, const PlanData *data) {
     uint32_t address = 0;
     if (amiga_data_address(image, data, &address)) {
-        symbolic_add_region(&proof->machine, proof->arena, address, amiga_data_size(data), ATOM_UNKNOWN);
+        symbolic_add_region(&proof->machine, proof->arena, address, amiga_data_size(data),
+                            ATOM_UNKNOWN);
     }
 }
 
@@ -61,7 +66,8 @@ static void check_plane(Proof *proof, uint32_t plane) {
     for (uint32_t y = 0; y < conversion->height * conversion->down; y++) {
         for (uint32_t x = 0; x < conversion->width * conversion->across; x++) {
             const int64_t source = ir_conversion_source_bit(conversion, x, y, plane);
-            Atom *atom = &proof->planes->atoms[ir_conversion_destination_bit(conversion, x, y, plane)];
+            Atom *atom =
+                &proof->planes->atoms[ir_conversion_destination_bit(conversion, x, y, plane)];
             if (*atom != (source == IR_BIT_ZERO ? ATOM_ZERO : FIRST_SOURCE_ATOM + source)) {
                 symbolic_fail(&proof->machine, "pixel (%u, %u) of plane %u is %s", x, y, plane,
                               *atom == ATOM_UNTOUCHED ? "not written" : "not the source's bit");
@@ -79,9 +85,11 @@ static bool finish_proof(Build *build, Proof *proof, Position position) {
             check_plane(proof, plane);
         }
     }
-    for (size_t bit = 0; bit < 8 * (size_t)conversion->destination_size && !proof->machine.failure[0]; bit++) {
+    for (size_t bit = 0;
+         bit < 8 * (size_t)conversion->destination_size && !proof->machine.failure[0]; bit++) {
         if (proof->planes->atoms[bit] != ATOM_UNTOUCHED) {
-            symbolic_fail(&proof->machine, "it writes byte %zu of the planes, which is not its own", bit / 8);
+            symbolic_fail(&proof->machine, "it writes byte %zu of the planes, which is not its own",
+                          bit / 8);
         }
     }
     const bool is_proved = !proof->machine.failure[0];
@@ -99,7 +107,8 @@ static void set_up_call(Proof *proof, const AmigaImage *image, uint32_t entry) {
     FOR_EACH (segment, image->image->segments) {
         if (entry - segment->address < segment->bytes.size) {
             machine->regions[machine->region_count++] =
-                (SymbolicRegion){segment->address, (uint32_t)segment->bytes.size, true, .bytes = segment->bytes.data};
+                (SymbolicRegion){segment->address, (uint32_t)segment->bytes.size, true,
+                                 .bytes = segment->bytes.data};
         }
     }
     for (uint32_t i = 0; i < 16 * 32; i++) {
@@ -127,9 +136,11 @@ bool proof_of_routine(Build *build, const AmigaImage *image, const AmigaRoutine 
     SymbolicWord kept[16];
     memcpy(kept, machine->registers, sizeof kept);
     kept[SP] = symbolic_constant(STACK_ADDRESS + STACK_SIZE);
-    symbolic_run(machine, RETURN_ADDRESS, 10000 + UINT64_C(100) * conversion->width * conversion->height);
+    symbolic_run(machine, RETURN_ADDRESS,
+                 10000 + UINT64_C(100) * conversion->width * conversion->height);
     for (uint32_t i = 0; i < 16; i++) {
-        if (!(routine->clobbers >> i & 1) && memcmp(&kept[i], &machine->registers[i], sizeof *kept) != 0) {
+        if (!(routine->clobbers >> i & 1) &&
+            memcmp(&kept[i], &machine->registers[i], sizeof *kept) != 0) {
             symbolic_fail(machine, "it changes %c%u", i < A0 ? 'd' : 'a', i % 8);
         }
     }
@@ -137,11 +148,12 @@ bool proof_of_routine(Build *build, const AmigaImage *image, const AmigaRoutine 
 }
 
 // Other statements' writes count too, since the list leaves out those that would change nothing.
-bool proof_of_chain(Build *build, const AmigaImage *image, const CopperList *list, const uint8_t *words,
-                    const IrStatement *statement) {
+bool proof_of_chain(Build *build, const AmigaImage *image, const CopperList *list,
+                    const uint8_t *words, const IrStatement *statement) {
     const IrCall *call = statement->call;
     const IrConversion *conversion = ir_conversion_of_call(build->arena, build->diagnostics, call);
-    Proof *proof = start_proof(image, conversion, amiga_buffer_address(image, ir_value(call, "chunky")->buffer),
+    Proof *proof = start_proof(image, conversion,
+                               amiga_buffer_address(image, ir_value(call, "chunky")->buffer),
                                amiga_buffer_address(image, ir_value(call, "planes")->buffer));
     const PlanData *scratch = NULL;
     FOR_EACH (instruction, list->copies[0]) {
@@ -154,7 +166,8 @@ bool proof_of_chain(Build *build, const AmigaImage *image, const CopperList *lis
     for (ptrdiff_t i = 0; i < arrlen(list->copies[0]); i++, words += COPPER_INSTRUCTION_SIZE) {
         const uint32_t offset = bytes_read_big(words, 2);
         if (!(offset & 1)) {
-            (list->copies[0][i].statement == statement ? symbolic_write_chip_register : symbolic_set_chip_register)(
+            (list->copies[0][i].statement == statement ? symbolic_write_chip_register
+                                                       : symbolic_set_chip_register)(
                 &proof->machine, offset, (uint16_t)bytes_read_big(words + 2, 2));
         }
     }

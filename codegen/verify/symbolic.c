@@ -55,17 +55,20 @@ uint32_t symbolic_value(Symbolic *machine, const SymbolicWord *word, uint32_t si
     return value;
 }
 
-SymbolicRegion *symbolic_add_region(Symbolic *machine, Arena *arena, uint32_t address, uint32_t size, Atom fill) {
+SymbolicRegion *symbolic_add_region(Symbolic *machine, Arena *arena, uint32_t address,
+                                    uint32_t size, Atom fill) {
     REQUIRE(machine->region_count < SYMBOLIC_REGION_LIMIT);
     SymbolicRegion *region = &machine->regions[machine->region_count++];
-    *region = (SymbolicRegion){address, size, true, true, .atoms = ARENA_ARRAY(arena, Atom, 8 * (size_t)size)};
+    *region = (SymbolicRegion){address, size, true, true,
+                               .atoms = ARENA_ARRAY(arena, Atom, 8 * (size_t)size)};
     for (size_t i = 0; fill != ATOM_ZERO && i < 8 * (size_t)size; i++) {
         region->atoms[i] = fill;
     }
     return region;
 }
 
-static const SymbolicRegion *find_region(Symbolic *machine, uint32_t address, uint32_t size, bool is_write) {
+static const SymbolicRegion *find_region(Symbolic *machine, uint32_t address, uint32_t size,
+                                         bool is_write) {
     const SymbolicRegion *region = machine->regions;
     const SymbolicRegion *end = region + machine->region_count;
     while (region < end && address - region->address >= region->size) {
@@ -98,7 +101,8 @@ void symbolic_write(Symbolic *machine, uint32_t address, uint32_t size, const Sy
     if (address - SYMBOLIC_CHIPS < CHIP_REGISTERS_SIZE && size > 1 && !(address & 1)) {
         const uint32_t value = symbolic_value(machine, word, size);
         for (uint32_t at = 0; at < size; at += 2) {
-            symbolic_write_chip_register(machine, address - SYMBOLIC_CHIPS + at, (uint16_t)(value >> 8 * (size - 2 - at)));
+            symbolic_write_chip_register(machine, address - SYMBOLIC_CHIPS + at,
+                                         (uint16_t)(value >> 8 * (size - 2 - at)));
         }
         return;
     }

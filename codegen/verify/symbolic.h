@@ -44,7 +44,8 @@ typedef struct Symbolic {
 void symbolic_fail(Symbolic *machine, const char *format, ...) PRINTF_LIKE(2);
 
 // `fill` goes in every bit.
-SymbolicRegion *symbolic_add_region(Symbolic *machine, Arena *arena, uint32_t address, uint32_t size, Atom fill);
+SymbolicRegion *symbolic_add_region(Symbolic *machine, Arena *arena, uint32_t address,
+                                    uint32_t size, Atom fill);
 
 // `size` is in bytes. Reading leaves the bits above it alone.
 void symbolic_read(Symbolic *machine, uint32_t address, uint32_t size, SymbolicWord *word);
@@ -68,9 +69,15 @@ static inline Formula formula_xor(Formula a, Formula b) {
 }
 
 static inline Formula formula_and(Formula a, Formula b) {
-    return a == ATOM_ZERO || b == ATOM_ZERO ? ATOM_ZERO : a == ATOM_ONE ? b : b == ATOM_ONE || a == b ? a : ATOM_UNKNOWN;
+    return a == ATOM_ZERO || b == ATOM_ZERO ? ATOM_ZERO
+           : a == ATOM_ONE                  ? b
+           : b == ATOM_ONE || a == b        ? a
+                                            : ATOM_UNKNOWN;
 }
 
 static inline Formula formula_or(Formula a, Formula b) {
-    return a == ATOM_ONE || b == ATOM_ONE ? ATOM_ONE : a == ATOM_ZERO ? b : b == ATOM_ZERO || a == b ? a : ATOM_UNKNOWN;
+    return a == ATOM_ONE || b == ATOM_ONE ? ATOM_ONE
+           : a == ATOM_ZERO               ? b
+           : b == ATOM_ZERO || a == b     ? a
+                                          : ATOM_UNKNOWN;
 }

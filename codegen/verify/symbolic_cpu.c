@@ -55,7 +55,8 @@ static uint32_t index_of(Runner *runner) {
     if (word & 0xf00) {
         refuse(runner);
     }
-    return extend_word(symbolic_value(runner->machine, register_at(runner, word >> 12), WORD)) + (uint32_t)(int8_t)word;
+    return extend_word(symbolic_value(runner->machine, register_at(runner, word >> 12), WORD)) +
+           (uint32_t)(int8_t)word;
 }
 
 static uint32_t address_of(Runner *runner, uint32_t field, uint32_t size) {
@@ -83,7 +84,8 @@ static uint32_t address_of(Runner *runner, uint32_t field, uint32_t size) {
 }
 
 // Points at a register, or at `buffer`.
-static const SymbolicWord *read_operand(Runner *runner, uint32_t field, uint32_t size, SymbolicWord *buffer) {
+static const SymbolicWord *read_operand(Runner *runner, uint32_t field, uint32_t size,
+                                        SymbolicWord *buffer) {
     if (field < 020) {
         return register_at(runner, field);
     }
@@ -119,7 +121,8 @@ static void run_move(Runner *runner, uint32_t size) {
 
 static void run_moveq(Runner *runner, uint32_t size) {
     (void)size;
-    *register_at(runner, high_register(runner)) = symbolic_constant((uint32_t)(int8_t)runner->opcode);
+    *register_at(runner, high_register(runner)) =
+        symbolic_constant((uint32_t)(int8_t)runner->opcode);
 }
 
 static void run_movem(Runner *runner, uint32_t size) {
@@ -128,7 +131,8 @@ static void run_movem(Runner *runner, uint32_t size) {
     const bool is_load = runner->opcode & 0x400;
     const bool steps = field >> 3 == (is_load ? 3 : 4);
     uint32_t address = steps ? 0 : address_of(runner, field, size);
-    if ((field >> 3 == 3 || field >> 3 == 4) && (!steps || mask >> (is_load ? A0 + field % 8 : 7 - field % 8) & 1)) {
+    if ((field >> 3 == 3 || field >> 3 == 4) &&
+        (!steps || mask >> (is_load ? A0 + field % 8 : 7 - field % 8) & 1)) {
         refuse(runner);
     }
     for (uint32_t bit = 0; bit < 16; bit++) {
@@ -137,7 +141,8 @@ static void run_movem(Runner *runner, uint32_t size) {
             if (is_load) {
                 symbolic_read(runner->machine, address, size, register_at(runner, bit));
             } else {
-                symbolic_write(runner->machine, address, size, register_at(runner, steps ? 15 - bit : bit));
+                symbolic_write(runner->machine, address, size,
+                               register_at(runner, steps ? 15 - bit : bit));
             }
             address += size;
         }
@@ -149,14 +154,17 @@ static void run_lea(Runner *runner, uint32_t size) {
     if (mode == 3 || mode == 4) {
         refuse(runner);
     }
-    *register_at(runner, A0 + high_register(runner)) = symbolic_constant(address_of(runner, runner->opcode & 077U, size));
+    *register_at(runner, A0 + high_register(runner)) =
+        symbolic_constant(address_of(runner, runner->opcode & 077U, size));
 }
 
 static void run_and(Runner *runner, uint32_t size) {
     SymbolicWord buffer;
     const bool is_immediate = runner->opcode >> 12 == 0;
-    const SymbolicWord *source = read_operand(runner, is_immediate ? IMMEDIATE : runner->opcode & 077U, size, &buffer);
-    SymbolicWord *target = register_at(runner, is_immediate ? runner->opcode & 7U : high_register(runner));
+    const SymbolicWord *source =
+        read_operand(runner, is_immediate ? IMMEDIATE : runner->opcode & 077U, size, &buffer);
+    SymbolicWord *target =
+        register_at(runner, is_immediate ? runner->opcode & 7U : high_register(runner));
     for (size_t i = 0; i < 32; i++) {
         target->bits[i] = formula_and(target->bits[i], source->bits[i]);
     }
@@ -191,7 +199,8 @@ static void shift(SymbolicWord *word, int32_t left, bool rotates) {
 static void run_shift(Runner *runner, uint32_t size) {
     (void)size;
     const int32_t count = high_register(runner) ? (int32_t)high_register(runner) : 8;
-    shift(register_at(runner, runner->opcode & 7U), runner->opcode & 0x100 ? count : -count, runner->opcode & 0x10);
+    shift(register_at(runner, runner->opcode & 7U), runner->opcode & 0x100 ? count : -count,
+          runner->opcode & 0x10);
 }
 
 static void run_swap(Runner *runner, uint32_t size) {
@@ -262,7 +271,8 @@ static void run_branch(Runner *runner, uint32_t size) {
     Symbolic *machine = runner->machine;
     const uint32_t base = machine->pc;
     const uint32_t condition = runner->opcode >> 8 & 15U;
-    const uint32_t target = base + (runner->opcode & 0xff ? (uint32_t)(int8_t)runner->opcode : extend_word(next_word(runner)));
+    const uint32_t target = base + (runner->opcode & 0xff ? (uint32_t)(int8_t)runner->opcode
+                                                          : extend_word(next_word(runner)));
     if (condition == 1) {
         const SymbolicWord back = symbolic_constant(machine->pc);
         symbolic_write(machine, address_of(runner, 047, size), size, &back);
@@ -274,7 +284,8 @@ static void run_branch(Runner *runner, uint32_t size) {
 
 static void run_rts(Runner *runner, uint32_t size) {
     SymbolicWord buffer;
-    runner->machine->pc = symbolic_value(runner->machine, read_operand(runner, 037, size, &buffer), size);
+    runner->machine->pc =
+        symbolic_value(runner->machine, read_operand(runner, 037, size, &buffer), size);
 }
 
 static const struct {
@@ -282,19 +293,19 @@ static const struct {
     uint32_t size;
     void (*run)(Runner *runner, uint32_t size);
 } INSTRUCTIONS[] = {
-    {0xf1f8, 0xb180, LONG, run_eor},   {0xf000, 0x2000, LONG, run_move},
-    {0xf000, 0x3000, WORD, run_move},  {0xf1f8, 0xc080, LONG, run_and},
-    {0xfff8, 0x0280, LONG, run_and},   {0xf0e8, 0xe088, LONG, run_shift},
-    {0xfff8, 0x4840, WORD, run_swap},  {0xf1e8, 0x8080, LONG, run_or},
-    {0xf1d8, 0x8098, LONG, run_or},    {0xf1f8, 0x80a8, LONG, run_or},
-    {0xf1c0, 0xd080, LONG, run_add},   {0xf1c0, 0xd1c0, LONG, run_add},
-    {0xf1f8, 0xc188, LONG, run_exg},   {0xf1c0, 0xb1c0, LONG, run_cmpa},
-    {0xfe00, 0x6000, LONG, run_branch}, {0xff00, 0x6600, LONG, run_branch},
-    {0xfff8, 0x51c8, WORD, run_dbra},  {0xf1c0, 0x41c0, LONG, run_lea},
-    {0xf100, 0x7000, LONG, run_moveq}, {0xfbc0, 0x48c0, LONG, run_movem},
+    {0xf1f8, 0xb180, LONG, run_eor},        {0xf000, 0x2000, LONG, run_move},
+    {0xf000, 0x3000, WORD, run_move},       {0xf1f8, 0xc080, LONG, run_and},
+    {0xfff8, 0x0280, LONG, run_and},        {0xf0e8, 0xe088, LONG, run_shift},
+    {0xfff8, 0x4840, WORD, run_swap},       {0xf1e8, 0x8080, LONG, run_or},
+    {0xf1d8, 0x8098, LONG, run_or},         {0xf1f8, 0x80a8, LONG, run_or},
+    {0xf1c0, 0xd080, LONG, run_add},        {0xf1c0, 0xd1c0, LONG, run_add},
+    {0xf1f8, 0xc188, LONG, run_exg},        {0xf1c0, 0xb1c0, LONG, run_cmpa},
+    {0xfe00, 0x6000, LONG, run_branch},     {0xff00, 0x6600, LONG, run_branch},
+    {0xfff8, 0x51c8, WORD, run_dbra},       {0xf1c0, 0x41c0, LONG, run_lea},
+    {0xf100, 0x7000, LONG, run_moveq},      {0xfbc0, 0x48c0, LONG, run_movem},
     {0xffc0, 0x5340, WORD, run_count_down}, {0xffc0, 0x5380, LONG, run_count_down},
-    {0xfff8, 0x4a68, WORD, run_tst},   {0xfff8, 0x4a90, LONG, run_tst},
-    {0xfff8, 0x0828, BYTE, run_btst},  {0xffff, 0x4e75, LONG, run_rts},
+    {0xfff8, 0x4a68, WORD, run_tst},        {0xfff8, 0x4a90, LONG, run_tst},
+    {0xfff8, 0x0828, BYTE, run_btst},       {0xffff, 0x4e75, LONG, run_rts},
 };
 
 static void step(Runner *runner) {
