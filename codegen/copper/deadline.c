@@ -105,7 +105,10 @@ void copper_report_late(CopperPlacer *placer, const CopperItem *item, int32_t du
         now / COPPER_LINE_SLOTS, now % COPPER_LINE_SLOTS, lateness, text_plural(lateness),
         2 * lateness, steers_fetch(offset) ? "bitplane fetch" : "first pixel", line);
     note_cause(placer, item, line);
-    if (item->display) {
+    if (item->is_at_wrap) {
+        diagnostics_cure(context->diagnostics,
+                         "a display that wraps has time for the pointers of 5 planes");
+    } else if (item->display) {
         diagnostics_cure(context->diagnostics,
                          "leave the copper an empty line for every 50 writes, as with line: %d",
                          item->display->window.top + 1);

@@ -81,8 +81,8 @@ static void put_window(const Setup *setup) {
     }
 }
 
-// `field` is 1 for the odd rows of an interlaced picture.
-static void put_pointers(const Setup *setup, int32_t field, int32_t due_line) {
+// They point `row` rows below the top of the window.
+static void put_pointers(const Setup *setup, int32_t row, int32_t due_line) {
     const CopperDisplay *display = setup->display;
     Planner *planner = setup->context->planner;
     for (uint32_t plane = 0; plane < display->planes; plane++) {
@@ -93,9 +93,10 @@ static void put_pointers(const Setup *setup, int32_t field, int32_t due_line) {
         CopperItem item = setup_move(setup, REG_BPL1PT + 4 * plane, 0);
         item.due_line = due_line;
         item.playfield = playfield;
+        item.is_at_wrap = setup->group->wrapped != NULL;
         item.plane_bytes =
             (int32_t)((playfield->surface->plane + (plane >> is_dual)) * bitmap->plane_stride) +
-            field * (int32_t)bitmap->stride;
+            row * (int32_t)bitmap->stride;
         copper_add_pointer(&setup->group->items, item,
                            plan_address(planner, plan_buffer_data(planner, bitmap),
                                         item.plane_bytes + copper_scroll_bytes(display, playfield)),
@@ -272,6 +273,15 @@ static void put_fields(Setup *setup) {
     put_pointers(setup, 1, COPPER_NO_LINE);
 }
 
+// Where there is nothing to wrap, the last line loads the pointers that it has anyway.
+static void put_wrap(Setup *setup) {
+    const CopperWindow window = setup->display->window;
+    CopperGroup *group = float_group(setup, window.bottom - 1);
+    group->moves = true;
+    group->wrapped = setup->display;
+    put_pointers(setup, group->line - window.top, group->line);
+}
+
 // Whether the set-up can be made on an earlier line, with nothing between to undo it.
 static bool is_quiet_from(const CopperSchedule *schedule, int32_t line) {
     FOR_EACH (group, schedule->groups) {
@@ -350,6 +360,8 @@ void copper_schedule_display(CopperSchedule *schedule, const CopperDisplay *disp
     }
     if (display->is_interlaced) {
         put_fields(&setup);
+    } else if (display->wraps) {
+        put_wrap(&setup);
     }
 }
 

@@ -95,8 +95,8 @@ static const CopperSprite *starved_sprite(const AmigaProfile *profile, const Cop
 
 // A wide fetch leaves more slots free, but changes what raw writes and others' memory must be like.
 static bool prefers_narrow(const CopperScene *scene, const CopperDisplay *display) {
-    bool is_narrow =
-        scene->sets_fetch_by_hand || ir_word_is(display->statement->call, "sprites", "manual");
+    bool is_narrow = scene->sets_fetch_by_hand || display->wraps ||
+                     ir_word_is(display->statement->call, "sprites", "manual");
     for (size_t i = 0; i < display->playfield_count; i++) {
         is_narrow |= display->playfields[i].surface->buffer->storage == IR_STORAGE_EXTERN;
     }
@@ -203,7 +203,8 @@ bool copper_choose_fetch(const CopperContext *context, const CopperScene *scene,
             return false;
         }
         if (playfield->scrolls && playfield->surface->buffer->copies > 1) {
-            playfield->scrolled_bytes = plan_private_data(context->planner, "scrolled", 4, false);
+            playfield->scrolled_bytes =
+                plan_private_data(context->planner, "scrolled", display->wraps ? 8 : 4, false);
         }
     }
     return true;

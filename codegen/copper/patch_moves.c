@@ -17,7 +17,8 @@ static const PlanValue *has_crossed(Planner *planner, const PlanValue *guard) {
     return plan_with(planner, PLAN_AND, plan_load(planner, PLAN_WORD, guard), 1);
 }
 
-static void lower_wait_row(const CopperPatch *patch, const void *context, const PlanValue *const *row) {
+static void lower_wait_row(const CopperPatch *patch, const void *context,
+                           const PlanValue *const *row) {
     Planner *planner = patch->planner;
     const WaitMove *move = context;
     const PlanValue *line =
@@ -62,6 +63,14 @@ static CopperRow wait_row(const CopperItem *items, const CopperItem *wait, int32
     return row;
 }
 
+void patch_wait(const CopperPatch *patch, const CopperItem *wait, const PlanValue *line) {
+    const WaitMove move = {line, wait[-1].role == COPPER_ROLE_GUARD};
+    CopperRows rows = {NULL, WAIT_COLUMNS, lower_wait_row, &move};
+    arrput(rows.rows, wait_row(patch->features->items, wait, 0));
+    patch_all_rows(patch, &rows);
+    arrfree(rows.rows);
+}
+
 void patch_move_wait(const CopperPatch *patch) {
     const CopperItem *items = patch->features->items;
     WaitMove move = {.line = patch_argument(patch, "line")};
@@ -104,7 +113,8 @@ static const PlanValue *bit_field(Planner *planner, const PlanValue *value, int6
 
 // A sprite that started too high or ended too low would derail its channel, so it is put at the
 // nearest line that works, in a column that the beam never reaches.
-static void lower_sprite_row(const CopperPatch *patch, const void *context, const PlanValue *const *row) {
+static void lower_sprite_row(const CopperPatch *patch, const void *context,
+                             const PlanValue *const *row) {
     Planner *planner = patch->planner;
     const SpriteMove *move = context;
     const CopperScene *scene = patch->features->scene;
@@ -128,9 +138,9 @@ static void lower_sprite_row(const CopperPatch *patch, const void *context, cons
                     plan_binary(planner, PLAN_OR, bit_field(planner, line, 6, 4),
                                 bit_field(planner, stop, 7, 2)));
     for (uint32_t part = 0; part < move->model->channel_count; part++) {
-        const PlanValue *column =
-            patch_clamp(planner, patch_add(planner, left, copper_sprite_part_x(scene, move->model, part)), 0,
-                  last_column);
+        const PlanValue *column = patch_clamp(
+            planner, patch_add(planner, left, copper_sprite_part_x(scene, move->model, part)), 0,
+            last_column);
         const PlanValue *words =
             plan_binary(planner, PLAN_ADD, plan_address(planner, scene->sprite_data, 0),
                         row[SPRITE_OFFSETS + part]);
@@ -160,7 +170,7 @@ void patch_move_sprite(const CopperPatch *patch) {
                      sprite->is_attached == move.model->is_attached;
         const CopperSprite *anchor = ir_has(patch->call, "index") ? sprite : move.model;
         CopperRow row = {{origin.left - 1 + sprite->column - anchor->column,
-                    origin.top + sprite->line - anchor->line, sprite->height}};
+                          origin.top + sprite->line - anchor->line, sprite->height}};
         for (uint32_t part = 0; part < sprite->channel_count; part++) {
             row.values[SPRITE_OFFSETS + part] = (int32_t)sprite->offsets[part];
         }
@@ -179,4 +189,3 @@ void patch_move_sprite(const CopperPatch *patch) {
     }
     arrfree(rows.rows);
 }
-

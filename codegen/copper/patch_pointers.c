@@ -39,56 +39,102 @@ static const PlanValue *scroll_bits(Planner *planner, const CopperDisplay *displ
 }
 
 // The fetch starts on a boundary of its own width, at or after x - lead.
-static const PlanValue *scroll_bytes(const CopperPatch *patch, const CopperDisplay *display,
-                                     const CopperPlayfield *playfield, const PlanValue *x) {
-    Planner *planner = patch->planner;
+static const PlanValue *bytes_across(Planner *planner, const CopperDisplay *display,
+                                     const PlanValue *x) {
     const int32_t width = (int32_t)(8 * display->fetch_bytes);
     const int32_t step = copper_scroll_step(planner->profile, display);
     const PlanValue *start = plan_with(planner, PLAN_ADD, x, width - step - display->lead);
-    const PlanValue *across =
-        plan_with(planner, PLAN_AND, plan_with(planner, PLAN_SHIFT_RIGHT, start, 3),
-                  -(int64_t)display->fetch_bytes);
-    return plan_index(planner, plan_unary(planner, PLAN_EXTEND, across), patch_argument(patch, "y"),
-                      playfield->surface->buffer->stride);
+    return plan_unary(planner, PLAN_EXTEND,
+                      plan_with(planner, PLAN_AND, plan_with(planner, PLAN_SHIFT_RIGHT, start, 3),
+                                -(int64_t)display->fetch_bytes));
+}
+
+static const PlanValue *wrapped_row(Planner *planner, const PlanValue *y, int64_t height) {
+    if (y->range.low >= 0 && y->range.high < height) {
+        return y;
+    }
+    const PlanValue *rest =
+        plan_let(planner, "rest", plan_with(planner, PLAN_REMAINDER, y, height));
+    const PlanValue *row = plan_choose(planner, plan_with(planner, PLAN_LESS, rest, 0),
+                                       patch_add(planner, rest, height), rest);
+    return plan_let(planner, "row", plan_narrow(planner, row, (IrRange){0, height - 1}));
+}
+
+// Moves the wrap's WAIT, and gives what its pointers add to those of the window's last line at
+// rest.
+static const PlanValue *lower_wrap(const CopperPatch *patch, const CopperDisplay *display,
+                                   const PlanValue *y, const PlanValue *across,
+                                   const PlanValue *bytes) {
+    Planner *planner = patch->planner;
+    const IrSurface *surface = display->playfields[0].surface;
+    const int64_t last_row = display->window.bottom - display->window.top - 1;
+    const PlanValue *rows_left =
+        plan_binary(planner, PLAN_SUBTRACT, plan_word(planner, surface->height), y);
+    FOR_EACH (item, patch->features->items) {
+        if (item->moves && item->instruction.statement == display->statement) {
+            patch_wait(patch, item,
+                       patch_add(planner, plan_with(planner, PLAN_MINIMUM, rows_left, last_row),
+                                 display->window.top));
+        }
+    }
+    return plan_let(planner, "wrapped",
+                    plan_choose(planner, plan_with(planner, PLAN_LESS_EQUAL, rows_left, last_row),
+                                patch_add(planner, across, -last_row * surface->buffer->stride),
+                                bytes));
+}
+
+static void store_scroll_bits(const CopperPatch *patch, const CopperItem *item,
+                              const CopperPlayfield *playfield, const PlanValue *x) {
+    Planner *planner = patch->planner;
+    const PlanValue *word =
+        patch_add(planner, patch->list, patch_data_offset(patch->features, item));
+    if (patch->slot->list->buffer->copies == 1 &&
+        item->moment < copper_moment(COPPER_STANDARD_TOP, 0)) {
+        await_item(planner, item);
+    }
+    uint16_t changed = 0;
+    const PlanValue *bits = scroll_bits(planner, item->display, playfield, x, &changed);
+    const PlanValue *kept =
+        plan_with(planner, PLAN_AND, plan_load(planner, PLAN_WORD, word), (int16_t)~changed);
+    plan_store(planner, PLAN_WORD, word,
+               item->display->playfield_count == 1 ? bits
+                                                   : plan_binary(planner, PLAN_OR, kept, bits));
 }
 
 static void lower_scroll(const CopperPatch *patch, const CopperDisplay *display,
                          const CopperPlayfield *playfield) {
     Planner *planner = patch->planner;
+    const IrBuffer *bitmap = playfield->surface->buffer;
     const PlanValue *x = patch_argument(patch, "x");
-    const PlanValue *bytes =
-        plan_let(planner, "scrolled", scroll_bytes(patch, display, playfield, x));
-    const PlanValue *corner = plan_let(
-        planner, "corner",
-        plan_binary(planner, PLAN_ADD,
-                    copy_address(planner, playfield->surface->buffer, COPPER_AIM_SHOWN), bytes));
-    if (playfield->scrolled_bytes) {
-        plan_store(planner, PLAN_LONG, playfield->scrolled_bytes,
-                   patch_add(planner, bytes, -copper_scroll_bytes(display, playfield)));
-    }
+    const PlanValue *y = patch_argument(patch, "y");
+    y = display->wraps ? wrapped_row(planner, y, bitmap->height) : y;
+    const PlanValue *across = bytes_across(planner, display, x);
+    const PlanValue *bytes[2] = {
+        plan_let(planner, "scrolled", plan_index(planner, across, y, bitmap->stride))};
+    bytes[1] = display->wraps ? lower_wrap(patch, display, y, across, bytes[0]) : NULL;
     FOR_EACH (item, patch->features->items) {
-        const bool is_scroll =
-            item->display == display && item->instruction.words[0] == REG_BPLCON1;
-        if (is_scroll && patch->slot->list->buffer->copies == 1 &&
-            item->moment < copper_moment(COPPER_STANDARD_TOP, 0)) {
-            await_item(planner, item);
+        if (item->display == display && item->instruction.words[0] == REG_BPLCON1) {
+            store_scroll_bits(patch, item, playfield, x);
         }
     }
-    FOR_EACH (item, patch->features->items) {
-        if (item->playfield == playfield) {
-            store_half(planner,
-                       patch_add(planner, patch->list, patch_data_offset(patch->features, item)),
-                       item, patch_add(planner, corner, item->plane_bytes));
-        } else if (item->display == display && item->instruction.words[0] == REG_BPLCON1) {
-            const PlanValue *word =
-                patch_add(planner, patch->list, patch_data_offset(patch->features, item));
-            uint16_t changed = 0;
-            const PlanValue *bits = scroll_bits(planner, display, playfield, x, &changed);
-            const PlanValue *kept = plan_with(
-                planner, PLAN_AND, plan_load(planner, PLAN_WORD, word), (int16_t)~changed);
-            plan_store(planner, PLAN_WORD, word,
-                       display->playfield_count == 1 ? bits
-                                                     : plan_binary(planner, PLAN_OR, kept, bits));
+    for (size_t at_wrap = 0; at_wrap <= display->wraps; at_wrap++) {
+        const PlanValue *corner =
+            plan_let(planner, "corner",
+                     plan_binary(planner, PLAN_ADD, copy_address(planner, bitmap, COPPER_AIM_SHOWN),
+                                 bytes[at_wrap]));
+        if (playfield->scrolled_bytes) {
+            plan_store(
+                planner, PLAN_LONG,
+                patch_add(planner, playfield->scrolled_bytes, at_wrap ? PLAN_LONG : 0),
+                patch_add(planner, bytes[at_wrap], -copper_scroll_bytes(display, playfield)));
+        }
+        FOR_EACH (item, patch->features->items) {
+            if (item->playfield == playfield && item->is_at_wrap == at_wrap) {
+                store_half(
+                    planner,
+                    patch_add(planner, patch->list, patch_data_offset(patch->features, item)), item,
+                    patch_add(planner, corner, item->plane_bytes));
+            }
         }
     }
 }
@@ -119,7 +165,9 @@ static const PlanValue *current_address(Planner *planner, const CopperItem *item
     const PlanValue *copy = copy_address(planner, address->data->buffer, item->instruction.aim);
     if (item->playfield && item->playfield->scrolled_bytes) {
         copy = plan_binary(planner, PLAN_ADD, copy,
-                           plan_load(planner, PLAN_LONG, item->playfield->scrolled_bytes));
+                           plan_load(planner, PLAN_LONG,
+                                     patch_add(planner, item->playfield->scrolled_bytes,
+                                               item->is_at_wrap ? PLAN_LONG : 0)));
     }
     return copy;
 }
@@ -151,6 +199,7 @@ void copper_lower_flip(Planner *planner, const CopperLists *lists, const IrBuffe
                 continue;
             }
             if (!leader || leader->playfield != item->playfield ||
+                leader->is_at_wrap != item->is_at_wrap ||
                 leader->instruction.aim != item->instruction.aim) {
                 leader = item;
                 copy = plan_let(planner, buffer->name, current_address(planner, item));

@@ -266,6 +266,23 @@ static bool check_window(const CopperContext *context, const CopperDisplay *disp
     return true;
 }
 
+// The copper reads the wrap in mid-screen, so with one list it would change a frame before the top.
+static bool check_wrap(const CopperContext *context, const CopperDisplay *display) {
+    const IrCall *call = display->statement->call;
+    if (!display->wraps) {
+        return true;
+    }
+    if (display->is_interlaced || display->playfield_count > 1 ||
+        display->window.bottom - display->window.top < 2) {
+        return refuse(context, call, "wrap",
+                      "only one playfield of several lines, not interlaced, can wrap");
+    }
+    return context->list->buffer->copies > 1 ||
+           refuse(
+               context, call, "wrap",
+               "a display that wraps needs a list with `buffers: 2`, flipped after each scroll()");
+}
+
 // A display ends where the next one starts, or at a wait that stands just before the next.
 static bool cut_display_above(const CopperContext *context, CopperDisplay *above,
                               const CopperDisplay *display) {
@@ -285,7 +302,7 @@ static bool cut_display_above(const CopperContext *context, CopperDisplay *above
     if (display->follows_wait && display->wait_line > above->window.top) {
         above->window.bottom = MINIMUM(above->window.bottom, display->wait_line);
     }
-    return true;
+    return check_wrap(context, above);
 }
 
 static bool read_display(const CopperContext *context, CopperScene *scene, size_t index) {
@@ -296,7 +313,8 @@ static bool read_display(const CopperContext *context, CopperScene *scene, size_
         return false;
     }
     place_window(context, scene, index);
-    return check_window(context, display) &&
+    display->wraps = ir_number(display->statement->call, "wrap");
+    return check_window(context, display) && check_wrap(context, display) &&
            (index == 0 || cut_display_above(context, display - 1, display));
 }
 

@@ -28,7 +28,8 @@ typedef struct CopperPlayfield {
     int32_t x, y; // of the top left pixel shown
     bool is_even; // playfield 2
     bool scrolls;
-    // A long: the bytes that the last scroll() added to the pointers, for flip() to add again.
+    // The bytes that the last scroll() added to the pointers, for flip() to add again: a long, and
+    // a second for those that are loaded at the wrap.
     const PlanValue *scrolled_bytes;
 } CopperPlayfield;
 
@@ -41,6 +42,7 @@ typedef struct CopperDisplay {
     uint32_t planes;
     uint32_t resolution; // 0 for lores, up to 2
     bool is_interlaced;
+    bool wraps;          // the bitmap's first row follows its last, at a WAIT that scroll() moves
     int32_t width;       // in pixels
     CopperWindow window; // of the picture; OCS may have to open a larger one
     int32_t wait_line;   // of the last wait before it in the source, or -1

@@ -41,6 +41,7 @@ typedef struct CopperItem {
     uint32_t color, color_index;
     const CopperPlayfield *playfield; // of a bitplane pointer, with...
     int32_t plane_bytes;              // ...the distance of its plane and field from the first
+    bool is_at_wrap;
     const IrSlot *jump_target;
     int32_t line;        // of a WAIT
     bool moves;          // a WAIT that is patched
@@ -67,11 +68,12 @@ typedef struct CopperGroup {
     Position position;
     const IrSlot *slot;
     bool moves;
-    CopperItem *items;         // stb_ds array
-    struct CopperGroup **body; // of a loop; stb_ds array
-    uint32_t order;            // in the source
-    uint32_t effect;           // 0 outside effect()
-    bool goes_last;            // among the groups of its position
+    const CopperDisplay *wrapped; // if it is a display's wrap, which may come on any of its lines
+    CopperItem *items;            // stb_ds array
+    struct CopperGroup **body;    // of a loop; stb_ds array
+    uint32_t order;               // in the source
+    uint32_t effect;              // 0 outside effect()
+    bool goes_last;               // among the groups of its position
     uint32_t padding;
     // For the items that are added next.
     int32_t due_line;

@@ -43,7 +43,9 @@ static bool is_new(CopperUses *uses, const void *node) {
 
 static void survey_surface(CopperUses *uses, const IrSurface *surface) {
     if (!surface->slot) {
-        uses->is_named[surface->buffer->index] = true;
+        if (surface->buffer->kind == IR_BUFFER_COPPER) {
+            uses->is_named[surface->buffer->index] = true;
+        }
         return;
     }
     const IrSlot *whole = copper_whole_slot(surface->slot);

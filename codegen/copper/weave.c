@@ -29,7 +29,14 @@ void copper_sort_groups(CopperGroup **groups, size_t count) {
 static void check_order(const CopperContext *context, const CopperGroup *above,
                         const CopperGroup *group) {
     const bool is_loop = above->spot == COPPER_SPOT_LOOP;
-    if (is_loop && group->line < above->line + above->across) {
+    const CopperDisplay *wrapped = group->wrapped ? group->wrapped : above->wrapped;
+    const CopperGroup *other = group->wrapped ? above : group;
+    if (wrapped && other->line + (is_loop ? other->across - 1 : 0) > wrapped->window.top &&
+        other->line < wrapped->window.bottom) {
+        diagnostics_error(context->diagnostics, other->position,
+                          "the copper cannot wait here: a display wraps on any of lines %d to %d",
+                          wrapped->window.top + 1, wrapped->window.bottom - 1);
+    } else if (is_loop && group->line < above->line + above->across) {
         diagnostics_error(context->diagnostics, group->position,
                           "this needs the copper on line %d, while it loops over lines %d to %d",
                           group->line, above->line, above->line + above->across - 1);

@@ -7,8 +7,6 @@
 #include "codegen/verify/copper_watch.h"
 #include "codegen/verify/verify.h"
 
-#include <stdlib.h>
-
 // A pointer left at zero then shows empty planes and blank sprites.
 enum { LOAD_ADDRESS = 0x20000, LOWEST_LOAD_ADDRESS = 0x400, SETTLING_FRAMES = 3 };
 
@@ -139,33 +137,20 @@ static bool find_start(Foreign *foreign) {
     return true;
 }
 
-static const AsmDefinition *definitions_of(const Foreign *foreign) {
-    AsmDefinition *definitions = NULL;
-    FOR_EACH (define, foreign->list->defines) {
-        const size_t length = strcspn(*define, "=");
-        const char *value = (*define)[length] ? *define + length + 1 : "1";
-        char *end = NULL;
-        const int64_t number =
-            strtoll(value + (*value == '$'), &end, *value == '$' || strpbrk(value, "xX") ? 16 : 10);
-        if (*end || end == value) {
-            diagnostics_error(foreign->diagnostics, foreign->file,
-                              "-D %s: the value must be an integer", *define);
-        }
-        arrput(definitions,
-               ((AsmDefinition){arena_string(foreign->arena, *define, length), number}));
-    }
-    return ARENA_FREEZE(foreign->arena, definitions);
-}
-
 static bool load_source(Foreign *foreign) {
     Files *files = foreign->list->files;
     const Source *source = files_read_source(files, (Position){0}, foreign->list->path);
-    const AsmOptions options = {.cpu = ASM_68060,
-                                .maps_lines = true,
-                                .definitions = definitions_of(foreign),
-                                .has_origin = foreign->list->has_origin,
-                                .origin = foreign->list->origin};
-    const AsmModule *module = source ? asm_assemble(files, source, &options) : NULL;
+    AsmOptions options = {.cpu = ASM_68060,
+                          .maps_lines = true,
+
+                          .has_origin = foreign->list->has_origin,
+                          .origin = foreign->list->origin};
+    const char *wrong = asm_read_definitions(foreign->arena, foreign->list->defines, &options);
+    if (wrong) {
+        diagnostics_error(foreign->diagnostics, foreign->file,
+                          "-D %s: the value must be a number of 32 bits", wrong);
+    }
+    const AsmModule *module = source && !wrong ? asm_assemble(files, source, &options) : NULL;
     if (!module) {
         return false;
     }
@@ -228,10 +213,8 @@ static void show_frame(const Foreign *foreign) {
 }
 
 // The list may have chained to another that is patched in later.
-static void mend_chain(const Foreign *foreign) {
-    const uint32_t next = (uint32_t)amiga_peek(foreign->amiga, REG_COP1LC) << 16 |
-                          amiga_peek(foreign->amiga, REG_COP1LC + 2);
-    if (!is_loaded(foreign, next)) {
+static void mend_chain(const Foreign *foreign, const CopperWatch *watch) {
+    if (!is_loaded(foreign, copper_watch_pointer(watch, REG_COP1LC))) {
         amiga_poke_long(foreign->amiga, REG_COP1LC, foreign->start);
     }
 }
@@ -292,7 +275,7 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
         if (list->observe && (list->frames || frame + 1 == frames)) {
             show_frame(foreign);
         }
-        mend_chain(foreign);
+        mend_chain(foreign, watch);
     }
     summarize(foreign, watch, frames, summary);
     return diagnostics_error_count(diagnostics) == errors;

@@ -17,6 +17,7 @@ typedef struct Layer {
     const uint8_t *bytes;
     int32_t x, y;
     const IrPalette *palette;
+    bool wraps;
     uint32_t palette_start; // where its colours are in that palette
 } Layer;
 
@@ -179,7 +180,9 @@ static uint32_t layer_color(const Painter *painter, size_t layer, uint32_t value
 static int32_t layer_value(const Layer *layer, int32_t x, int32_t y) {
     const IrSurface *surface = layer->surface;
     const uint32_t column = (uint32_t)(layer->x + x);
-    const uint32_t row = (uint32_t)(layer->y + y);
+    const int32_t height = (int32_t)surface->height;
+    const uint32_t row =
+        (uint32_t)(layer->wraps ? ((layer->y + y) % height + height) % height : layer->y + y);
     if (column >= surface->width || row >= surface->height) {
         return NO_COLOR;
     }
@@ -348,7 +351,8 @@ static Layer layer_of(const Painter *painter, size_t index) {
                                 bitmap->size),
                    (int32_t)(scroll.placing ? scroll.x & -step : ir_constant_value(region->x)),
                    (int32_t)(scroll.placing ? scroll.y : ir_constant_value(region->y)),
-                   .palette = region->surface->kind == IR_SURFACE_PIXELS ? bitmap->palette : NULL};
+                   .palette = region->surface->kind == IR_SURFACE_PIXELS ? bitmap->palette : NULL,
+                   .wraps = ir_number(call, "wrap")};
     if (index && ir_has(call, "back_palette")) {
         layer.palette = ir_value(call, "back_palette")->palette;
     } else if (ir_has(call, "palette")) {

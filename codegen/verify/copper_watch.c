@@ -20,14 +20,17 @@ static bool report_hazard(void *context, const AmigaHazard *hazard) {
     return true;
 }
 
+uint32_t copper_watch_pointer(const CopperWatch *watch, uint32_t offset) {
+    return (uint32_t)amiga_peek(watch->amiga, offset) << 16 |
+           (amiga_peek(watch->amiga, offset + 2) & ~1U);
+}
+
 static uint32_t next_address(const CopperWatch *watch, const AmigaCopperStep *step) {
     const uint32_t offset = copper_step_register(step);
     if (offset != REG_COPJMP1 && offset != REG_COPJMP2) {
         return step->address + 4;
     }
-    const uint32_t location = offset == REG_COPJMP1 ? REG_COP1LC : REG_COP2LC;
-    return (uint32_t)amiga_peek(watch->amiga, location) << 16 |
-           (amiga_peek(watch->amiga, location + 2) & ~1U);
+    return copper_watch_pointer(watch, offset == REG_COPJMP1 ? REG_COP1LC : REG_COP2LC);
 }
 
 static void take_up_marker(CopperWatch *watch) {

@@ -33,6 +33,9 @@ CopperWatch *copper_watch_create(Arena *arena, CopperWatch draft);
 // Sets the display registers as a start-up leaves them, with a standard window and no planes.
 void copper_watch_set_defaults(CopperWatch *watch);
 
+// What a pair of registers holds.
+uint32_t copper_watch_pointer(const CopperWatch *watch, uint32_t offset);
+
 // Runs to the end of the frame.
 void copper_watch_frame(CopperWatch *watch);
 

@@ -35,14 +35,16 @@ static uint32_t damage_for(const CopperInstruction *instruction, bool is_registe
         return 0;
     }
     if (!copper_is_move(instruction->words)) {
-        return is_register_changed ? 0x02000000 : 0x00400000;
+        // A blit has no deadline, so its wait only comes too early.
+        return is_register_changed ? 0x02000000 : offset == 0x0a07 ? 0 : 0x00400000;
     }
     if (is_register_changed) {
-        return instruction->words[1] || instruction->address ? 0 : 0x0040;
+        return instruction->words[1] || instruction->address || offset == REG_BLTCON1 ? 0 : 0x0040;
     }
     return instruction->address    ? (instruction->is_high ? 0 : (offset ^ REG_NOOP) << 16)
            : offset == REG_BPLCON0 ? 0x1000
            : offset == REG_DIWSTOP ? 0x0040
+           : offset == REG_DMACON  ? 0x0020
            : offset == REG_BLTCON1 ? 0x0002
                                    : 0x0010;
 }

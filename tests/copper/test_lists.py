@@ -123,7 +123,7 @@ class Lists(Case):
         self.blitc('run', 'list.bin', '-o', 'a.png')
         width, _, pixels = read_png(self.folder / 'a.png')
         self.assertEqual([pixels[3 * width * y:][:3].hex() for y in (212, 213)], ['0000ff', 'ff8800'])
-        text = self.blitc('disasm', 'list.bin', '--format', 'copper').stdout
+        text = self.blitc('disasm', 'list.bin', '--emit', 'copper').stdout
         self.assertIn('line 257', text)
         self.write('again.s', text)
         self.blitc('asm', 'again.s', '-o', 'again.bin')
