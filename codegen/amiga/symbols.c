@@ -134,13 +134,15 @@ static void name_routine(AmigaModule *module, const IrRoutine *source) {
         entry.symbol = with_ending(module, routine->symbol, "_setup");
         routine->setup_symbol = export(module, entry);
         entry.symbol = with_ending(module, routine->symbol, "_start");
-        routine->start_symbol = export(module, entry); }
-static const char *const C2P_ENDINGS[] = {C2P_START, C2P_FINISH, C2P_INTERRUPT};
-const bool has_background = source->kind == IR_ROUTINE_C2P && ir_number(source->options, "background");
-for (size_t i = 0; has_background && i < COUNT_OF(C2P_ENDINGS); i++) {
-entry.symbol = with_ending(module, routine->symbol, C2P_ENDINGS[i]);
-export(module, entry);
-}
+        routine->start_symbol = export(module, entry);
+    }
+    static const char *const C2P_ENDINGS[] = {C2P_START, C2P_FINISH, C2P_INTERRUPT};
+    const bool has_background =
+        source->kind == IR_ROUTINE_C2P && ir_number(source->options, "background");
+    for (size_t i = 0; has_background && i < COUNT_OF(C2P_ENDINGS); i++) {
+        entry.symbol = with_ending(module, routine->symbol, C2P_ENDINGS[i]);
+        export(module, entry);
+    }
 }
 
 static void name_pointer(AmigaModule *module, const IrBuffer *buffer, const PlanData *pointer,
