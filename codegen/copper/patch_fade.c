@@ -5,7 +5,8 @@
 
 enum { FADE_TABLE_LIMIT = 1 << 20 };
 
-static void lower_fade_row(const CopperPatch *patch, const void *context, const PlanValue *const *row) {
+static void lower_fade_row(const CopperPatch *patch, const void *context,
+                           const PlanValue *const *row) {
     Planner *planner = patch->planner;
     const PlanValue *shades = context;
     plan_store(planner, PLAN_WORD, plan_binary(planner, PLAN_ADD, patch->list, row[0]),
@@ -76,12 +77,11 @@ void patch_fade(const CopperPatch *patch) {
         }
         const PlanValue *level =
             patch_clamp(planner, patch_argument(patch, "level"), 0, plan_word(planner, steps));
-        plan_set(
-            planner, shades,
-            plan_index(planner, patch_word_table(planner, "fade", words), level, 2 * arrlen(rows.rows)));
+        plan_set(planner, shades,
+                 plan_index(planner, patch_word_table(planner, "fade", words), level,
+                            2 * arrlen(rows.rows)));
         copy_shades(patch, &rows);
         arrfree(words);
     }
     arrfree(rows.rows);
 }
-
