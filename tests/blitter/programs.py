@@ -1,12 +1,17 @@
 """Seeded random programs over everything that the blitter back end draws.
 
-Every routine has a destination of its own, so that the memory left by `everything()` shows the
-result of each statement.
+Every routine has a destination of its own, so that the memory left at the end shows the result of
+each statement. `python3 programs.py SEED` prints a program.
 """
 import random
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
+TARGETS = ('a500', 'a1200', 'a500', 'a600')
 EXTREMES = (-32768, -32767, -16384, 16384, 32766, 32767)
+FORMAT_BITS = {'index1': 1, 'index2': 2, 'index4': 4, 'index8': 8, 'rgb565': 16, 'rgba8888': 32}
+PARAMETER_LIMIT = 6
+CALLS_OF_A_ROUTINE = 3
 
 
 @dataclass
@@ -18,51 +23,71 @@ class Bitmap:
     format: str = ''
     is_constant: bool = False
 
+    @property
+    def size(self):
+        return self.width, self.height
 
-class Program:
-    def __init__(self, seed, target):
+
+@dataclass
+class Parameter:
+    name: str
+    low: int
+    high: int
+    useful: range  # the values at which something is likely to be drawn
+
+
+class Declarations:
+    """The data of a program."""
+
+    def __init__(self, seed):
         self.random = random.Random(seed)
-        self.target = target
-        self.lines = [f'target {target}']
-        self.calls = []
+        self.lines = []
         self.noisy = []  # the buffers that start as noise
-        self.statements = 0
         self.count = 0
-        self.parameters = None  # None where all must be constant
-        self.sources = [self.bitmap(90, 20) for _ in range(5)]
-        self.sources += [self.bitmap(70, 14, is_constant=True) for _ in range(4)]
-        self.sources += [self.bitmap(9, 5), self.bitmap(20, 4, is_constant=True)]
-        self.chunky = [self.bitmap(20, 6, format=name) for name in ('index4', 'index8', 'rgb565')]
-        self.wide = self.bitmap(1300, 4, least_width=1100)
-        self.cell = self.random.choice((8, 12, 16, 24)), self.random.randint(2, 6)
-        self.lines += [
-            f'bitmap sheet({self.cell[0] * 3}, {self.cell[1] * 2}, planes: 2, cell: {self.cell}) = '
-            f'[noise(i, 4, seed: {seed}) for i in 0..{self.cell[0] * self.cell[1] * 6}]',
-            f'table numbers: i16 = {[self.random.randint(-20, 70) for _ in range(8)]}',
-            f'table fixed: u16 = {[self.random.getrandbits(16) for _ in range(40)]}']
-        self.table_source = self.table()
 
     def chance(self, probability):
         return self.random.random() < probability
+
+    def one_of(self, *choices):
+        return self.random.choice(choices)
 
     def name(self, stem):
         self.count += 1
         return f'{stem}_{self.count}'
 
-    def bitmap(self, width, height, least_width=1, least_height=1, format='', is_constant=False):
-        pick = self.random
-        width = pick.randint(max(least_width, width // 3), width)
-        width = (width + 15) // 16 * 16 if self.chance(0.5) else width
-        height = pick.randint(max(least_height, height // 3), height)
-        depth = {'index2': 2, 'index4': 4, 'index8': 8, 'rgb565': 16, 'rgba8888': 32}.get(
-            format, pick.choice((1, 1, 2, 3, 3, 4)))
-        shape = f'format: {format}' if format else \
-            f'planes: {depth}, layout: {pick.choice(("planar", "interleaved"))}'
-        bitmap = Bitmap(self.name('picture'), width, height, depth, format, is_constant)
-        pixels = f' = [noise(i, {1 << depth}, seed: {self.count}) for i in 0..{width * height}]'
-        self.lines.append(f'bitmap {bitmap.name}({width}, {height}, {shape})' + pixels * is_constant)
-        self.noisy += [bitmap.name] * (not is_constant)
+    def declare(self, bitmap, options=''):
+        shape = f'format: {bitmap.format}' if bitmap.format else \
+            f'planes: {bitmap.depth}, layout: {self.one_of("planar", "interleaved")}'
+        text = f'bitmap {bitmap.name}({bitmap.width}, {bitmap.height}, {shape}{options})'
+        if bitmap.is_constant:
+            text += (f' = [noise(i, {1 << bitmap.depth}, seed: {self.count})'
+                     f' for i in 0..{bitmap.width * bitmap.height}]')
+        else:
+            self.noisy.append(bitmap.name)
+        self.lines.append(text)
         return bitmap
+
+    def bitmap(self, widths, heights, format='', is_constant=False, options=''):
+        width, height = self.random.randint(*widths), self.random.randint(*heights)
+        width = (width + 15) // 16 * 16 if self.chance(0.5) else width
+        depth = FORMAT_BITS.get(format) or self.one_of(1, 1, 1, 2, 2, 3, 3, 3, 4, 4, 5, 8)
+        return self.declare(
+            Bitmap(self.name('picture'), width, height, depth, format, is_constant), options)
+
+    def sheet(self, is_constant):
+        """Six cells. Gives the sheet, with the size of one cell."""
+        width, height = self.one_of(5, 8, 12, 16, 16, 24, 32), self.random.randint(2, 6)
+        across, down = self.one_of((6, 1), (3, 2), (2, 3), (1, 6))
+        sheet = Bitmap(self.name('sheet'), width * across, height * down, self.one_of(1, 2, 3),
+                       is_constant=is_constant)
+        self.declare(sheet, f', cell: ({width}, {height})')
+        return replace(sheet, width=width, height=height)
+
+    def numbers(self, kind, count, low, high):
+        name = self.name('numbers')
+        values = [self.random.randint(low, high) for _ in range(count)]
+        self.lines.append(f'table {name}: {kind} = {values}')
+        return name
 
     def table(self):
         name = self.name('column')
@@ -70,221 +95,333 @@ class Program:
         self.noisy.append(name)
         return name
 
+
+class Expressions(Declarations):
+    """Integers, regions and the expressions made of them."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.parameters = None  # None in a copper list, where all must be constant
+        self.sources = [self.bitmap((30, 90), (6, 20)) for _ in range(5)]
+        self.sources += [self.bitmap((20, 70), (4, 14), is_constant=True) for _ in range(4)]
+        self.sources += [self.bitmap((3, 9), (1, 5)), self.bitmap((6, 9), (1, 4), is_constant=True)]
+        self.chunky = [self.bitmap((6, 20), (2, 6), format, self.chance(0.2))
+                       for format in FORMAT_BITS]
+        self.wide = self.bitmap((1100, 1300), (2, 3))
+        self.tall = self.bitmap((10, 20), (1030, 1100))
+        self.offsets = self.numbers('i16', 8, -20, 70)
+
+    def is_full(self):
+        return self.parameters is None or len(self.parameters) == PARAMETER_LIMIT
+
+    def parameter(self, low, high, useful):
+        self.parameters.append(Parameter(f'p{len(self.parameters)}', low, high, useful))
+        return self.parameters[-1].name
+
+    def within(self, low, high):
+        """A constant, or a parameter, that never leaves low..=high."""
+        if self.is_full() or self.chance(0.3):
+            return str(self.random.randint(low, high))
+        return self.parameter(low, high, range(low, high + 1))
+
     def integer(self, low, high, is_wild=False):
         """A constant, or a run-time value, that lies about low..=high."""
         pick = self.random
-        if self.parameters is None or len(self.parameters) >= 5 or self.chance(0.45):
-            return str(pick.choice(EXTREMES) if is_wild and self.chance(0.01) else pick.randint(low, high))
+        if self.is_full() or self.chance(0.45):
+            is_extreme = is_wild and self.chance(0.01)
+            return str(pick.choice(EXTREMES) if is_extreme else pick.randint(low, high))
         if self.parameters and self.chance(0.2):
-            return f'({pick.choice(self.parameters)[0]} + {pick.choice((0, 0, 3, 16, -5))})'
-        name, value = f'p{len(self.parameters)}', pick.randint(low, high)
-        if is_wild and self.chance(0.1):
-            low, high = -32768, 32767
-        elif self.chance(0.3):
-            low, high = pick.randint(low, value), pick.randint(value, high)
-        self.parameters.append((name, low, high, value))
-        return pick.choice([name] * 8 + [f'({name} & -16)', f'({name} & -8)', f'numbers[{name} & 7]'])
+            return f'({pick.choice(self.parameters).name} + {self.one_of(0, 0, 3, 16, -5)})'
+        if self.chance(0.3):
+            low, high = sorted((pick.randint(low, high), pick.randint(low, high)))
+        limits = (-32768, 32767) if is_wild and self.chance(0.1) else (low, high)
+        name = self.parameter(*limits, range(low, high + 1))
+        if self.chance(0.7):
+            return name
+        return self.one_of(f'({name} & -16)', f'({name} & -8)', f'{self.offsets}[{name} & 7]',
+                           f'({name} / 3 * 3)', f'({low + high} - {name})', f'({name} | 1)',
+                           f'clamp({name} * 2, {low}, {high})')
+
+    def color(self, into):
+        return self.integer(0, min(255, (1 << into.depth) - 1))
 
     def position(self, bitmap, size):
-        if self.chance(0.55):
-            limits = [(0, max(0, whole - part)) for whole, part in zip((bitmap.width, bitmap.height), size)]
-        else:
-            limits = [(-part, whole) for whole, part in zip((bitmap.width, bitmap.height), size)]
-        x, y = (self.integer(low, high, low < 0) for low, high in limits)
+        is_inside = self.chance(0.55)
+        x, y = (self.integer(0, max(0, whole - part)) if is_inside else
+                self.integer(-part, whole, is_wild=True) for whole, part in zip(bitmap.size, size))
         return ('0' if self.chance(0.15) else x), y
 
-    def surface(self, bitmap):
-        if bitmap.is_constant and self.chance(0.25):
-            return f'{bitmap.name}.mask'
-        if not bitmap.format and self.chance(0.2):
-            return f'{bitmap.name}.plane({self.random.randrange(bitmap.depth)})'
-        return bitmap.name
-
-    def source(self, into, size, place):
-        pick = self.random
-        others = [self.wide] if size[0] > 200 else self.sources
-        if into.format or self.chance(0.01):
-            others = [other for other in self.chunky if other.format == into.format] * 20 + \
-                others[:1] + self.chunky
-        bitmap = into if self.chance(0.2) else pick.choice(others)
-        if place and self.chance(0.12):
-            bitmap = pick.choice(self.sources + [bitmap])
-            width, height = pick.randint(1, min(bitmap.width, 24)), pick.randint(1, min(bitmap.height, 5))
-            x, y = pick.randint(0, bitmap.width - width), pick.randint(0, bitmap.height - height)
-            return f'tile({self.surface(bitmap)}[{x}, {y}, {width}, {height}])'
-        if place and self.chance(0.4 if bitmap is into else 0.1):
-            x = f'{place[0]} + {pick.choice((0, pick.randint(-5, 5), pick.randint(-40, 40)))}'
-            y = f'{place[1]} + {pick.choice((0, 0, 0, -1, 1, 2))}'
-            if any(abs(eval(text)) > 32767 for text in (x, y) if 'p' not in text):
-                x, y = place
-        else:
-            x, y = (0, 0) if self.chance(0.3) else self.position(bitmap, size)
-        return f'{self.surface(bitmap)}[{x}, {y}]'
-
-    def expression(self, leaf, depth, shift_limit=3):
-        pick = self.random
-        if depth == 0:
-            return leaf()
-        def operand():
-            return self.expression(leaf, pick.randrange(depth), shift_limit)
-        form = pick.randrange(8)
-        if form == 0:
-            return f'~{operand()}'
-        if form == 1:
-            return f'(({leaf(True)} & 1) ? {operand()} : {operand()})'
-        if form == 2:
-            return f'({leaf(True)} {pick.choice(("<<", ">>"))} {pick.randint(1, shift_limit)})'
-        return f'({operand()} {pick.choice("&|^")} {operand()})'
-
     def size(self, bitmap):
-        pick = self.random
-        width = pick.randint(1000 if bitmap.width > 1000 else 1, bitmap.width)
-        height = pick.randint(1020 if bitmap.height > 1024 else 1, bitmap.height)
+        width, height = (self.random.randint(1010 if whole > 1024 else 1, whole)
+                         for whole in bitmap.size)
         return ((width + 15) // 16 * 16 if self.chance(0.3) else width), height
 
     def length(self, length):
         """The length itself, or a parameter that may also be shorter, or empty."""
-        if self.parameters is None or len(self.parameters) >= 5 or self.chance(0.8):
+        if self.is_full() or self.chance(0.8):
             return str(length)
-        low, high = (-32768, 32767) if self.chance(0.1) else (self.random.choice((-2, 0, 1)), length + 1)
-        self.parameters.append((f'p{len(self.parameters)}', low, high, length))
-        return self.parameters[-1][0]
+        limits = (-32768, 32767) if self.chance(0.1) else (self.one_of(-2, 0, 1), length + 1)
+        return self.parameter(*limits, range(max(1, length - 17), length + 1))
 
     def rectangle(self, bitmap):
+        """Gives its size, its place, and its text."""
+        if self.chance(0.1):
+            return bitmap.size, ('0', '0'), f'[0, 0, {bitmap.width}, {bitmap.height}]'
         size = self.size(bitmap)
         place = self.position(bitmap, size)
         return size, place, f'[{", ".join((*place, *map(self.length, size)))}]'
 
-    def assignment(self, into):
+    def surface(self, bitmap):
+        if bitmap.is_constant and self.chance(0.25):
+            return f'{bitmap.name}.mask'
+        if self.chance(0.03 if bitmap.format else 0.2):
+            return f'{bitmap.name}.plane({self.random.randrange(bitmap.depth)})'
+        return bitmap.name
+
+    def tile(self, bitmap):
         pick = self.random
+        width = pick.randint(1, min(bitmap.width, 24))
+        height = pick.randint(1, min(bitmap.height, 5))
+        x, y = pick.randint(0, bitmap.width - width), pick.randint(0, bitmap.height - height)
+        return f'tile({self.surface(bitmap)}[{x}, {y}, {width}, {height}])'
+
+    def near(self, place):
+        moves = (self.one_of(0, self.random.randint(-5, 5), self.random.randint(-40, 40)),
+                 self.one_of(0, 0, 0, -1, 1, 2))
+        return [at if at in map(str, EXTREMES) else f'{at} + {by}' for at, by in zip(place, moves)]
+
+    def source(self, into, size, place):
+        """`place` is that of the destination, or None in a collision test."""
+        others = [self.wide] if size[0] > 200 else [self.tall] if size[1] > 200 else self.sources
+        if into.format or (self.parameters is not None and self.chance(0.01)):
+            alike = [other for other in self.chunky if other.format == into.format]
+            others = alike * 20 + others[:1] + self.chunky
+        bitmap = into if self.chance(0.2) else self.random.choice(others)
+        if place and self.chance(0.12):
+            return self.tile(self.random.choice(self.sources + [bitmap]))
+        if place and self.chance(0.4 if bitmap is into else 0.1):
+            x, y = self.near(place)
+        else:
+            x, y = (0, 0) if self.chance(0.3) else self.position(bitmap, size)
+        return f'{self.surface(bitmap)}[{x}, {y}]'
+
+    def expression(self, region, integer, depth, longest_shift=3):
+        """`region` and `integer` make the leaves."""
+        if depth == 0:
+            return integer() if self.chance(0.2) else region()
+
+        def operand():
+            return self.expression(region, integer, self.random.randrange(depth), longest_shift)
+        form = self.random.randrange(8)
+        if form == 0:
+            return f'~{operand()}'
+        if form == 1:
+            return f'(({region()} & 1) ? {operand()} : {operand()})'
+        if form == 2:
+            return f'({region()} {self.one_of("<<", ">>")} {self.random.randint(1, longest_shift)})'
+        return f'({operand()} {self.one_of(*"&|^")} {operand()})'
+
+
+class Statements(Expressions):
+    """Each kind of statement is a method that takes the destination."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.sheets = [self.sheet(is_constant) for is_constant in (True, True, True, False)]
+        self.map = self.numbers('u8', 48, 0, 5)
+        self.columns_read = [self.numbers('u16', 40, 0, 65535), self.table(), self.table()]
+
+    def assignment(self, into):
         size, place, rectangle = self.rectangle(into)
-        def leaf(is_region=False):
-            if not is_region and self.chance(0.2):
-                return self.integer(0, min(255, (1 << into.depth) - 1))
-            return 'old' if self.chance(0.12) else self.source(into, size, place)
-        operator = pick.choice(['='] * 6 + ['&=', '|=', '^=', '+='])
-        text = f'{self.surface(into)}{rectangle} {operator} ' + \
-            self.expression(leaf, pick.choice((0, 0, 0, 1, 1, 2, 3)))
-        text += f' through {self.source(into, size, place)}' * self.chance(0.25)
-        return text + (f' clip {self.rectangle(into)[2]}' if self.chance(0.2) else '')
+        value = self.expression(
+            lambda: 'old' if self.chance(0.12) else self.source(into, size, place),
+            lambda: self.color(into), self.one_of(0, 0, 0, 1, 1, 2, 3))
+        operator = self.one_of(*['='] * 6, '&=', '|=', '^=', '+=')
+        text = f'{self.surface(into)}{rectangle} {operator} {value}'
+        if self.chance(0.25):
+            text += f' through {self.source(into, size, place)}'
+        return f'{text} clip {self.rectangle(into)[2]}' if self.chance(0.2) else text
+
+    def sprite(self):
+        """Gives a picture or a cell, its mask, and its size."""
+        is_cell = self.chance(0.5)
+        bitmap = self.random.choice(self.sheets if is_cell else self.sources)
+        shape = f'{bitmap.name}.cell({self.within(0, 5)})' if is_cell else bitmap.name
+        return shape, f'{shape}.mask' if bitmap.is_constant else f'{shape}.plane(0)', bitmap.size
 
     def bob(self, into):
-        if self.chance(0.5):
-            bitmap = self.random.choice(self.sources)
-            shape, size = bitmap.name, (bitmap.width, bitmap.height)
-            mask = f'{shape}.mask' if bitmap.is_constant else f'{shape}.plane(0)'
-        else:
-            index = self.integer(0, 5)
-            shape, size = f'sheet.cell(min({index} & 7, 5))', self.cell
-            mask = f'{shape}.mask'
+        shape, mask, size = self.sprite()
         x, y = self.position(into, size)
-        return f'{into.name}[{x}, {y}] ' + self.random.choice((
-            f'= {shape}', f'|= {shape}', f'= {shape} through {mask}', f'= {shape} through {mask}',
-            f'= {self.integer(0, (1 << into.depth) - 1)} through {mask}'))
+        drawn = self.one_of(f'= {shape}', f'|= {shape}', f'+= {shape}', f'= {shape} through {mask}',
+                            f'= {shape} through {mask}', f'= {self.color(into)} through {mask}')
+        clip = f' clip {self.rectangle(into)[2]}' if self.chance(0.1) else ''
+        return f'{into.name}[{x}, {y}] {drawn}{clip}'
+
+    def text(self, into):
+        font = self.random.choice(self.sheets[:3])
+        letters = ''.join(self.random.choices('ABCDEF', k=self.random.randint(1, 5)))
+        x, y = self.position(into, (font.width * len(letters), font.height))
+        options = self.one_of('', f', color: {self.color(into)}', f', advance: {font.width + 1}')
+        return f'text({into.name}, {font.name}, "{letters}", {x}, {y}, first: \'A\'{options})'
+
+    def tile_map(self, into):
+        tiles = self.random.choice(self.sheets)
+        return (f'tilemap({into.name}, {tiles.name}, {self.map}, columns: 8, '
+                f'column: {self.within(0, 3)}, row: {self.within(0, 3)}, '
+                f'across: {self.random.randint(1, 5)}, down: {self.random.randint(1, 3)})')
+
+    def saved_bob(self, into):
+        """Another statement draws between a save and its restore."""
+        if into.name == 'to':
+            return self.bob(into)
+        under, size, index = self.name('under'), self.size(into), self.within(0, 1)
+        self.lines.append(f'const {under} = backgrounds({into.name}, {size[0]}, {size[1]}, 2)')
+        x, y = self.position(into, size)
+        return f'save({under}, {index}, {x}, {y}); {self.bob(into)}; restore({under}, {index})'
 
     def collision(self, into):
-        size = self.size(into)
-        x, y = self.position(into, size)
-        first = f'{self.surface(into)}[{x}, {y}, {min(size[0], 20)}, {min(size[1], 2)}]'
-        others = ''.join(f' & {self.source(into, size, None)}' for _ in range(self.random.randint(0, 3)))
-        return f'if any({first}{others}) {{ {self.assignment(into)} }}'
+        if self.chance(0.3):
+            _, mask, size = self.sprite()
+            x, y = self.position(into, size)
+            tested = f'{self.surface(into)}[{x}, {y}] & {mask}'
+        else:
+            size = self.random.randint(1, 20), self.random.randint(1, 2)
+            x, y = self.position(into, size)
+            others = [self.source(into, size, None) for _ in range(self.random.randint(0, 3))]
+            tested = ' & '.join([f'{self.surface(into)}[{x}, {y}, {size[0]}, {size[1]}]', *others])
+        return f'if any({tested}) {{ {self.assignment(into)} }} else {{ {self.bob(into)} }}'
 
-    def shape(self, into):
-        pick = self.random
-        target = self.surface(into) + (self.rectangle(into)[2] if self.chance(0.4) else '')
-        margin = pick.choice((0, 0, 30, 30, 30000))
-        def corner():
-            return (self.integer(-margin, into.width - 1 + margin, margin > 0),
-                    self.integer(-margin, into.height - 1 + margin, margin > 0))
-        form = pick.randrange(6)
-        if form == 0:
-            return f'fill({target}, mode: {pick.choice(("inclusive", "exclusive"))}, carry: {pick.randint(0, 1)})'
-        color = f'color: {self.integer(0, min(15, (1 << into.depth) - 1))}'
-        if form == 1:
-            xs, ys = zip(*(corner() for _ in range(pick.randint(3, 5))))
-            return f'polygon({target}, [{", ".join(xs)}], [{", ".join(ys)}], {color})'
-        ends = ', '.join(corner() + corner())
-        if form == 2:
-            return f'edge({target}, {ends}, {color})'
-        pattern = f', pattern: {self.integer(-32768, 32767)}' * self.chance(0.4)
-        return f'line({target}, {ends}, {color}{pattern}, mode: {pick.choice(("set", "xor"))})'
+    def canvas(self, into):
+        return self.surface(into) + (self.rectangle(into)[2] if self.chance(0.4) else '')
 
-    def columns(self):
-        pick, into = self.random, self.table()
+    def corners(self, into, count):
+        margin = self.one_of(0, 0, 30, 30, 30000)
+        return [[self.integer(-margin, whole - 1 + margin, margin > 0) for whole in into.size]
+                for _ in range(count)]
+
+    def ends(self, into):
+        return ', '.join(sum(self.corners(into, 2), []))
+
+    def line(self, into):
+        pattern = f', pattern: {self.integer(-32768, 32767)}' if self.chance(0.4) else ''
+        return (f'line({self.canvas(into)}, {self.ends(into)}, color: {self.color(into)}{pattern}, '
+                f'mode: {self.one_of("set", "xor")})')
+
+    def edge(self, into):
+        return f'edge({self.canvas(into)}, {self.ends(into)}, color: {self.color(into)})'
+
+    def fill(self, into):
+        return (f'fill({self.canvas(into)}, mode: {self.one_of("inclusive", "exclusive")}, '
+                f'carry: {self.one_of(0, 1)})')
+
+    def polygon(self, into):
+        xs, ys = map(', '.join, zip(*self.corners(into, self.random.randint(3, 5))))
+        return f'polygon({self.canvas(into)}, [{xs}], [{ys}], color: {self.color(into)})'
+
+    def raw(self, _into):
+        """The model knows nothing of what it writes, so it gets a bitmap to itself."""
+        into = self.declare(Bitmap(self.name('picture'), 64, 4, 1))
+        pointers = ''.join(f'blt{channel}pt: {bitmap.name}, blt{channel}mod: 0, ' for
+                           channel, bitmap in zip('abcd', (self.wide, self.tall, into, into)))
+        return (f'raw(bltcon0: ${self.random.getrandbits(16) | 0xf00:04x}, '
+                f'bltcon1: {self.within(0, 7)} << 12, bltafwm: {self.within(-32768, 32767)}, '
+                f'bltalwm: $ff0f, {pointers}words: {self.within(1, 4)}, rows: {self.within(1, 4)})')
+
+    def words(self, _into):
+        into = self.table()
+
         def column(name):
-            return f'words({name}, offset: {pick.choice((0, 0, 2, 4))}, stride: {pick.choice((2, 4, 4, 6))})'
-        def leaf(is_region=False):
-            if not is_region and self.chance(0.35):
-                return pick.choice(('$f0f0', '$00f0', '$0f00', '15', self.integer(-300, 300)))
-            name = pick.choice((into, 'fixed', self.table_source, self.table_source))
-            return 'old' if self.chance(0.15) else f'{column(name)}[0, {self.integer(-1, 3)}]'
-        return (f'{column(into)}[0, {self.integer(-2, 4)}, 1, {pick.randint(1, 12)}] '
-                f'{pick.choice(["="] * 6 + ["^=", "+="])} {self.expression(leaf, pick.randint(0, 3), 12)}')
+            return (f'words({name}, offset: {self.one_of(0, 0, 2, 4)}, '
+                    f'stride: {self.one_of(2, 4, 4, 6)})')
+        value = self.expression(
+            lambda: 'old' if self.chance(0.15) else
+            f'{column(self.one_of(into, *self.columns_read))}[0, {self.integer(-1, 3)}]',
+            lambda: self.one_of('$f0f0', '$00f0', '$0f00', '15', self.integer(-300, 300)),
+            self.random.randint(0, 3), longest_shift=12)
+        # In a copper list an addition takes too many blits for the frame to hold much else.
+        operator = self.one_of(*['='] * 6, '^=', '|=' if self.parameters is None else '+=')
+        rectangle = f'[0, {self.integer(-2, 4)}, 1, {self.length(self.random.randint(1, 12))}]'
+        return f'{column(into)}{rectangle} {operator} {value}'
+
+
+ANYWHERE = {Statements.assignment: 40, Statements.bob: 15, Statements.words: 7, Statements.line: 8,
+            Statements.edge: 3, Statements.fill: 3, Statements.polygon: 4, Statements.text: 3,
+            Statements.raw: 1}
+IN_ROUTINES = {**ANYWHERE, Statements.collision: 6, Statements.tile_map: 2, Statements.saved_bob: 2}
+
+
+class Program(Statements):
+    def __init__(self, seed, routines=50, copper_statements=8):
+        super().__init__(seed)
+        self.target = TARGETS[seed % len(TARGETS)]
+        self.calls = []
+        self.statement_count = 0
+        for _ in range(routines):
+            self.add_routine()
+        self.add_list(copper_statements)
+        self.source_text = '\n'.join([f'target {self.target}', *self.lines, ''])
+
+    def statement(self, into, kinds):
+        self.statement_count += 1
+        return self.random.choices(list(kinds), kinds.values())[0](self, into)
 
     def destination(self):
         roll = self.random.random()
         if roll < 0.03:
-            return self.bitmap(1300, 3, least_width=1030)
-        if roll < 0.04:
-            return self.bitmap(16, 1100, least_height=1030)
-        if roll < 0.08 and self.parameters is not None:
-            return self.bitmap(20, 6, format=self.random.choice(
-                ('index2', 'index4', 'index8', 'index8', 'rgb565', 'rgba8888')))
-        return self.bitmap(100, 16)
-
-    def statement(self, into):
-        self.statements += 1
-        roll = self.random.random()
+            return self.bitmap((1030, 1300), (1, 3))
+        if roll < 0.045:
+            return self.bitmap((5, 16), (1030, 1100))
         if roll < 0.1:
-            return self.columns()
-        if roll < 0.3:
-            return self.shape(into)
-        if roll < 0.45 and not into.format:
-            return self.bob(into)
-        if roll < 0.5 and self.parameters is not None:
-            return self.collision(into)
-        return self.assignment(into)
+            return self.bitmap((6, 20), (2, 6), self.one_of(*FORMAT_BITS))
+        return self.bitmap((10, 100), (5, 16))
+
+    def body(self, into, declared):
+        body = [self.statement(into, IN_ROUTINES)]
+        while self.chance(0.15):
+            # Where `into` is a parameter, this may read the buffer that it points at.
+            is_source = not declared.format and max(declared.size) <= 200
+            self.sources += [declared] * is_source
+            body.append(self.statement(into, IN_ROUTINES))
+            self.sources = [source for source in self.sources if source is not declared]
+        if self.chance(0.05):
+            body = [f'for turn in loop(0..{self.within(0, 3)}) {{', *body, '}']
+        if self.chance(0.05):
+            body = [f'let choice = {self.within(0, 9)}', 'if choice > 2 {', *body, '}']
+        return body
 
     def add_routine(self):
         self.parameters = []
-        name, into = self.name('routine'), self.destination()
-        passed = into.name
-        if self.chance(0.15):
-            into = Bitmap('to', into.width, into.height, into.depth, into.format)
-        body = [self.statement(into)]
-        if self.chance(0.15):
-            # With a parameter, the second statement names the buffer that it points at.
-            again = Bitmap(passed, into.width, into.height, into.depth, into.format)
-            self.sources.append(again)
-            body.append(self.statement(into))
-            self.sources.pop()
-        if self.chance(0.05):
-            body = ['for turn in loop(0..2) {', *body, '}']
-        declared = [f'{name} in {low}..={high}' for name, low, high, _ in self.parameters]
-        given = [str(value) for *_, value in self.parameters]
-        if into.name == 'to':
-            declared, given = declared + [f'to like {passed}'], given + [passed]
-        self.add(name, ', '.join(declared), ', '.join(given), body)
+        name, declared = self.name('routine'), self.destination()
+        is_passed = self.chance(0.15)
+        body = self.body(replace(declared, name='to') if is_passed else declared, declared)
+        header = [f'{each.name} in {each.low}..={each.high}' for each in self.parameters]
+        header += [f'to like {declared.name}'] * is_passed + ['batch: true'] * self.chance(0.05)
+        self.lines += [f'blit {name}({", ".join(header)}) {{',
+                       'allow("cut-value", "open-outline") {', *body, '} }']
+        passed = [declared.name] * is_passed
+        for _ in range(CALLS_OF_A_ROUTINE):
+            numbers = [self.random.choice(each.useful) for each in self.parameters]
+            self.calls.append((name, *numbers, *passed))
+        if self.parameters and self.chance(0.15):
+            self.add_caller(name, passed)
 
-    def add(self, name, declared, given, body):
-        self.lines += [f'blit {name}({declared}) {{ allow("cut-value", "open-outline") {{', *body, '} }']
-        self.calls.append(f'{name}({given})')
+    def add_caller(self, callee, passed):
+        """Calls in a loop, and in a row, are inlined or batched."""
+        def call(step):
+            numbers = [f'clamp({self.random.choice(each.useful)} + {step}, {each.low}, {each.high})'
+                       for each in self.parameters]
+            return f'{callee}({", ".join(numbers + passed)})'
+        name = self.name('caller')
+        body = self.one_of(f'for i in loop(0..n) {{ {call("3 * i")} }}',
+                           f'{call("n")}; {call("5 * n")}; {call(0)}')
+        self.lines.append(f'blit {name}(n in 0..4) {{ {body} }}')
+        self.calls.append((name, 3))
 
-    def add_list(self):
-        """A copper list with one statement, which must need no CPU."""
-        self.parameters, chunky, self.chunky = None, self.chunky, []
-        statement = self.statement(self.bitmap(60, 6))
-        self.chunky = chunky
-        self.lines += [f'copper {self.name("list")} {{ allow("cut-value") {{', statement, '} }']
-
-    def text(self):
-        return '\n'.join(self.lines + ['blit everything() {', *self.calls, '}', ''])
+    def add_list(self, count):
+        self.parameters = None
+        body = [self.statement(self.bitmap((10, 50), (2, 5)), ANYWHERE) for _ in range(count)]
+        self.lines += ['copper list { allow("cut-value", "open-outline") {', *body, '} }']
 
 
-def generate(seed, target, routines, lists=0):
-    program = Program(seed, target)
-    for _ in range(routines):
-        program.add_routine()
-    for _ in range(lists):
-        program.add_list()
-    return program
+if __name__ == '__main__':
+    print(Program(int(sys.argv[1])).source_text)
