@@ -94,7 +94,8 @@ static void assign_element(Evaluator *evaluator, Node *node, const IrSurface *co
     const Position position = evaluator_position(evaluator, node);
     regions_mark_written(column);
     if (!check_plain(evaluator, node, "one element") ||
-        !evaluator_check_place(evaluator, node, "a store to this table", IN_CODE | IN_TEST)) {
+        !evaluator_check_place(evaluator, node, "a store to this table",
+                               IN_CODE | IN_JOB | IN_GRAPH | IN_TEST)) {
         return;
     }
     IrValue value = evaluate_for(evaluator, node->body, column);
@@ -256,7 +257,7 @@ static void assign_indexed(Evaluator *evaluator, Node *node) {
     if (!index || !regions_check_inside(evaluator, position, index, column->height)) {
         return;
     }
-    if (evaluator->context.place & (IN_COPPER | IN_JOB) && column->depth == 16) {
+    if (evaluator->context.place & IN_COPPER && column->depth == 16) {
         // With no CPU at hand, the word is written as a region.
         const IrExpression *one = value_constant(evaluator, 1);
         assign_region(evaluator, node,

@@ -6,6 +6,7 @@
 #include "runtime/sim/amiga/offsets.h"
 
 enum {
+    LEVEL_3_VECTOR = 0x6c,
     STACK_BOTTOM = 0x420,
     SPARE_MARGIN = 64, // of noise that nothing may write, around a parameter's spare memory
     DMA_FOR_BLITS = 0x8240,
@@ -311,6 +312,11 @@ static void guard_memory(AmigaDevice *device) {
         if ((*data)->is_writable && range.size > 0 &&
             amiga_data_address(device->image, *data, &range.address)) {
             arrput(writable, range);
+        }
+    }
+    FOR_EACH (routine, device->build->program->routines) {
+        if ((*routine)->kind == IR_ROUTINE_C2P && ir_number((*routine)->options, "background")) {
+            arrput(writable, ((AmigaRange){LEVEL_3_VECTOR, 4}));
         }
     }
     // What the user's own code may write is not known.
