@@ -10,8 +10,9 @@ flags: {BLT_MASKED: 0, BLT_4BPP: 1, BLT_16BPP_DEST: 2, BLT_WRAP: 3, BLT_ANTIALIA
         BLT_XOR: 15, BLT_SIGNED: 16, BLT_CONVERT: 17, BLT_YCBCR: 18, BLT_BOX: 19, BLT_LANCZOS: 20,
         BLT_TINT: 21, BLT_BACKGROUND: 22, BLT_INTERRUPT: 23}
 
-formats: {planar: 0, index1: 1, index2: 2, index4: 3, index8: 4, index16: 5, index32: 6,
-          rgb444: 7, rgb555: 8, rgb565: 9, rgba8888: 10, argb8888: 11, bgra8888: 12}
+formats: {planar: 0, index1: 1, index2: 2, index4: 3, index8: 4, index16: 5, word_of_bytes: 6,
+          word_of_longs: 7, index32: 8, rgb444: 9, rgb555: 10, rgb565: 11, rgba8888: 12,
+          argb8888: 13, bgra8888: 14}
 
 surface_size: 20
 surface: {address: [0, 4], stride: [4, 4], plane_stride: [8, 4], width: [12, 2], height: [14, 2],

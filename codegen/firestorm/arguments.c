@@ -76,7 +76,7 @@ static bool may_alias(const Primitive *primitive, StormSlot slot, const IrBuffer
     const Compiler *compiler = primitive->compiler;
     return draft_has(&primitive->draft, slot) &&
            ir_buffers_may_alias(compiler->buffers[primitive->draft.surfaces[slot].buffer].declared,
-                                storm_actual(compiler, buffer));
+                                buffer);
 }
 
 // All reads happen before any write, so the primitive reads a copy.
@@ -94,7 +94,7 @@ static DraftSurface snapshot(Compiler *compiler, StormSlot slot, DraftSurface so
 
 void primitive_set_bitmap(Primitive *primitive, StormSlot slot, const char *name) {
     const IrSurface surface = surface_named(primitive, name);
-    const DraftSurface read = storm_surface_of(primitive->compiler, &surface);
+    const DraftSurface read = storm_surface_of(&surface);
     primitive->draft.surfaces[slot] = may_alias(primitive, SLOT_DESTINATION, surface.buffer)
                                           ? snapshot(primitive->compiler, slot, read)
                                           : read;
@@ -162,8 +162,9 @@ void primitive_set_key(Primitive *primitive) {
     if (key->kind == IR_VALUE_COLOR && is_direct_surface(&source)) {
         *field = term_constant(ir_format_pack(source.buffer->format, key->color | 0xff000000));
     } else if (key->kind == IR_VALUE_INTEGER) {
-        *field = storm_term_binary(primitive->compiler->arena, IR_AND, term_of_value(primitive, key),
-                             term_constant(UINT32_MAX >> (32 - source.depth)));
+        *field =
+            storm_term_binary(primitive->compiler->arena, IR_AND, term_of_value(primitive, key),
+                              term_constant(UINT32_MAX >> (32 - source.depth)));
     } else {
         primitive_refuse(primitive, "key", "the key must be an integer%s",
                          is_direct_surface(&source) ? " or a colour"
@@ -207,7 +208,7 @@ void primitive_set_table(Primitive *primitive, StormSlot slot, const char *name,
     if (!value) {
         return;
     }
-    const IrBuffer *table = storm_actual(primitive->compiler, value->buffer);
+    const IrBuffer *table = value->buffer;
     if (table->kind != IR_BUFFER_TABLE || table->element_size != size ||
         table->is_signed != (size > 1)) {
         primitive_refuse(primitive, name, "'%s' must be a table of %c%u", name,
@@ -249,7 +250,7 @@ static void set_fixed_point(Primitive *primitive, const char *name, StormField f
         }
         primitive->draft.fields[first + i] =
             is_run_time ? storm_term_binary(primitive->compiler->arena, IR_MULTIPLY,
-                                      term_of_value(primitive, item), term_constant(unit))
+                                            term_of_value(primitive, item), term_constant(unit))
                         : term_constant((int64_t)value);
     }
 }

@@ -45,28 +45,24 @@ static Term calculate(const Lowering *lowering, IrOperator operation, Term a, Te
     return storm_term_binary(lowering->compiler->arena, operation, a, b);
 }
 
-static const IrBuffer *buffer_of(const Lowering *lowering, const IrRegion *region) {
-    return storm_actual(lowering->compiler, region->surface->buffer);
-}
-
 static bool have_same_corner(const IrRegion *a, const IrRegion *b) {
     return !a->is_tiled && !b->is_tiled && ir_expressions_equal(a->x, b->x) &&
            ir_expressions_equal(a->y, b->y);
 }
 
-static bool are_same_elements(const Lowering *lowering, const IrRegion *a, const IrRegion *b) {
+static bool are_same_elements(const IrRegion *a, const IrRegion *b) {
     const IrSurface *first = a->surface;
     const IrSurface *second = b->surface;
-    return a == b || (buffer_of(lowering, a) == buffer_of(lowering, b) &&
-                      first->kind == second->kind && first->plane == second->plane &&
-                      first->offset == second->offset && first->stride == second->stride &&
-                      first->height == second->height && have_same_corner(a, b));
+    return a == b || (a->surface->buffer == b->surface->buffer && first->kind == second->kind &&
+                      first->plane == second->plane && first->offset == second->offset &&
+                      first->stride == second->stride && first->height == second->height &&
+                      have_same_corner(a, b));
 }
 
-static bool inputs_equal(const Lowering *lowering, const Input *a, const Input *b) {
+static bool inputs_equal(const Input *a, const Input *b) {
     if (a->region && b->region) {
         return a->shift == b->shift && a->is_spread == b->is_spread &&
-               are_same_elements(lowering, a->region, b->region);
+               are_same_elements(a->region, b->region);
     }
     return a->is_constant && b->is_constant ? storm_terms_equal(a->constant, b->constant) : a == b;
 }
@@ -77,7 +73,7 @@ static bool is_plain(const Input *input) {
 
 static bool is_old(const Lowering *lowering, const Input *input) {
     return input->region && is_plain(input) &&
-           are_same_elements(lowering, input->region, lowering->destination);
+           are_same_elements(input->region, lowering->destination);
 }
 
 static Logic logic_of_input(Input input) {
@@ -108,8 +104,8 @@ static void set_source(const Lowering *lowering, const Input *input, DraftSurfac
                        Term *fields) {
     Compiler *compiler = lowering->compiler;
     const IrRegion *region = input->region;
-    *surface = region ? storm_surface_of(compiler, region->surface)
-                      : scratch_surface(lowering, input->scratch);
+    *surface =
+        region ? storm_surface_of(region->surface) : scratch_surface(lowering, input->scratch);
     for (size_t axis = 0; axis < 2; axis++) {
         fields[axis] =
             region ? storm_term(compiler, axis ? region->y : region->x)
@@ -191,7 +187,7 @@ static Logic without_unused_inputs(Logic logic) {
 }
 
 // False if the parts have more than three inputs between them.
-static bool merge(const Lowering *lowering, uint32_t truth, const Logic *parts, Logic *merged) {
+static bool merge(uint32_t truth, const Logic *parts, Logic *merged) {
     uint32_t results[STORM_OPERAND_COUNT];
     *merged = (Logic){0};
     for (size_t part = 0; part < STORM_OPERAND_COUNT; part++) {
@@ -199,7 +195,7 @@ static bool merge(const Lowering *lowering, uint32_t truth, const Logic *parts, 
         for (size_t i = 0; i < parts[part].count; i++) {
             size_t at = 0;
             while (at < merged->count &&
-                   !inputs_equal(lowering, &merged->inputs[at], &parts[part].inputs[i])) {
+                   !inputs_equal(&merged->inputs[at], &parts[part].inputs[i])) {
                 at++;
             }
             if (at == STORM_OPERAND_COUNT) {
@@ -218,7 +214,7 @@ static bool merge(const Lowering *lowering, uint32_t truth, const Logic *parts, 
 static Logic combine(Lowering *lowering, uint32_t truth, Logic a, Logic b, Logic c) {
     Logic parts[STORM_OPERAND_COUNT] = {a, b, c};
     Logic merged;
-    while (!merge(lowering, truth & ALL, parts, &merged)) {
+    while (!merge(truth & ALL, parts, &merged)) {
         Logic *largest = parts[1].count > parts[0].count ? &parts[1] : &parts[0];
         largest = parts[2].count > largest->count ? &parts[2] : largest;
         *largest = spill(lowering, largest);
@@ -370,11 +366,11 @@ static bool overlaps_destination(const Lowering *lowering, const IrRegion *sourc
     const IrRegion *destination = lowering->destination;
     const IrSurface *from = source->surface;
     const IrSurface *to = destination->surface;
-    if (!ir_buffers_may_alias(buffer_of(lowering, source), buffer_of(lowering, destination))) {
+    if (!ir_buffers_may_alias(source->surface->buffer, destination->surface->buffer)) {
         return false;
     }
     if (from->kind == IR_SURFACE_COLUMN || to->kind == IR_SURFACE_COLUMN) {
-        return !are_same_elements(lowering, source, destination);
+        return !are_same_elements(source, destination);
     }
     const bool planes_differ =
         from->kind == IR_SURFACE_PLANE && to->kind == IR_SURFACE_PLANE && from->plane != to->plane;
@@ -392,13 +388,13 @@ static bool overlaps_destination(const Lowering *lowering, const IrRegion *sourc
 static const Input *sprite_of(const Lowering *lowering, const Logic *logic) {
     const Input *mask = &logic->inputs[0];
     const Input *image = &logic->inputs[1];
-    const bool is_sprite =
-        logic->truth == (A_CHOOSES & ALL) && mask->region && image->region &&
-        is_old(lowering, &logic->inputs[2]) && mask->region->surface->kind == IR_SURFACE_MASK &&
-        mask->shift == 0 && (mask->is_spread || lowering->bits == 1) && is_plain(image) &&
-        image->region->surface->kind == IR_SURFACE_PIXELS &&
-        buffer_of(lowering, mask->region) == buffer_of(lowering, image->region) &&
-        have_same_corner(mask->region, image->region);
+    const bool is_sprite = logic->truth == (A_CHOOSES & ALL) && mask->region && image->region &&
+                           is_old(lowering, &logic->inputs[2]) &&
+                           mask->region->surface->kind == IR_SURFACE_MASK && mask->shift == 0 &&
+                           (mask->is_spread || lowering->bits == 1) && is_plain(image) &&
+                           image->region->surface->kind == IR_SURFACE_PIXELS &&
+                           mask->region->surface->buffer == image->region->surface->buffer &&
+                           have_same_corner(mask->region, image->region);
     return is_sprite ? image : NULL;
 }
 

@@ -22,11 +22,6 @@ void storm_declare_buffers(Compiler *compiler) {
     compiler->pool = add_buffer(compiler, ".constants");
 }
 
-const IrBuffer *storm_actual(const Compiler *compiler, const IrBuffer *buffer) {
-    const IrBuffer *actual = compiler->buffers[buffer->index].actual;
-    return actual ? actual : buffer;
-}
-
 const uint32_t *storm_places_of(Compiler *compiler, uint32_t buffer) {
     ModuleBuffer *known = &compiler->buffers[buffer];
     if (known->places) {
@@ -69,8 +64,8 @@ static StormFormat format_of(const IrBuffer *bitmap) {
     return format;
 }
 
-DraftSurface storm_surface_of(Compiler *compiler, const IrSurface *surface) {
-    const IrBuffer *buffer = storm_actual(compiler, surface->buffer);
+DraftSurface storm_surface_of(const IrSurface *surface) {
+    const IrBuffer *buffer = surface->buffer;
     DraftSurface draft = {.buffer = buffer->index};
     uint32_t *fields = draft.fields;
     if (surface->kind == IR_SURFACE_COLUMN) {
@@ -78,6 +73,11 @@ DraftSurface storm_surface_of(Compiler *compiler, const IrSurface *surface) {
         draft = storm_rows_of(buffer->index, (size_t)surface->height * size, size, 1);
         fields[SURFACE_ADDRESS] = surface->offset;
         fields[SURFACE_STRIDE] = surface->stride;
+        // words() sees any buffer as a big-endian machine would.
+        if (size == 2 && ir_buffer_byte_swap(buffer) != 1) {
+            fields[SURFACE_FORMAT] = ir_buffer_byte_swap(buffer) ? STORM_FORMAT_WORD_OF_LONGS
+                                                                 : STORM_FORMAT_WORD_OF_BYTES;
+        }
     } else {
         fields[SURFACE_STRIDE] = buffer->stride;
         fields[SURFACE_PLANE_STRIDE] = buffer->plane_stride;

@@ -38,7 +38,7 @@ static const char *array_name(const Writer *writer, size_t index) {
 }
 
 static uint32_t element_size(const IrBuffer *buffer) {
-    return !buffer                              ? 1
+    return !buffer                              ? 4
            : buffer->kind == IR_BUFFER_TABLE    ? buffer->element_size
            : buffer->format == IR_FORMAT_PLANAR ? 2
                                                 : MAXIMUM(buffer->depth / 8, 1);
@@ -52,8 +52,10 @@ static const char *element_type(const Writer *writer, const IrBuffer *buffer) {
 static void write_array_declarator(Writer *writer, size_t index) {
     const StormBuffer *buffer = &writer->module->buffers[index];
     const IrBuffer *known = declared(writer, index);
-    text_format(&writer->text, "%s %s[%u]", element_type(writer, known), array_name(writer, index),
-                MAXIMUM(buffer->size * buffer->copies / element_size(known), 1));
+    text_format(
+        &writer->text, "%s %s[%u]", element_type(writer, known), array_name(writer, index),
+        MAXIMUM((buffer->size * buffer->copies + element_size(known) - 1) / element_size(known),
+                1));
 }
 
 // Parameters are numbered in a definition, where a user's name could hide one that it needs.
@@ -69,7 +71,10 @@ static void write_prototype(Writer *writer, const IrRoutine *routine, bool is_de
             text_format(&writer->text, "/* %s */", parameter->name);
         }
     }
-    text_append(&writer->text, arrlen(routine->parameters) > 0 ? ")" : "void)");
+    if (routine->has_result) {
+        text_format(&writer->text, "%sint *fsb_result", routine->parameters ? ", " : "");
+    }
+    text_append(&writer->text, routine->parameters || routine->has_result ? ")" : "void)");
 }
 
 static void write_declarations(Writer *writer) {
@@ -243,7 +248,7 @@ static void write_arrays(Writer *writer) {
     }
     text_format(&writer->text,
                 "};\n\nstatic int32_t fsb_cells[%u];\n\nstatic uint8_t fsb_file[] = {",
-                MAXIMUM(writer->module->records.cell_count, 1));
+                writer->module->records.cell_count);
     for (size_t i = 0; i < file.size; i++) {
         text_format(&writer->text, i % 24 ? "%u," : "\n    %u,", file.data[i]);
     }
@@ -266,8 +271,11 @@ static void write_function(Writer *writer, const IrRoutine *routine) {
                         parameter->buffer->index, parameter - routine->parameters);
         }
     }
-    text_format(&writer->text, "    return (int)fsb_run(&fsb_module, %u, fsb_arguments);\n}\n",
-                routine->index);
+    text_format(&writer->text,
+                "    const FsbStatus fsb_status = fsb_run(&fsb_module, %u, fsb_arguments);\n%s    "
+                "return (int)fsb_status;\n}\n",
+                routine->index,
+                routine->has_result ? "    *fsb_result = fsb_cells[FSB_RESULT_CELL];\n" : "");
 }
 
 Bytes storm_write_c(Build *build) {

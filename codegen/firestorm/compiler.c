@@ -39,6 +39,7 @@ Bytes storm_compile(Build *build, const StormProfile *profile, bool *has_allowed
                          program,
                          profile,
                          .has_cached_jobs = has_cached_jobs(program),
+                         .cell_count = FSB_RESULT_CELL + 1,
                          .cells = ARENA_ARRAY(build->arena, uint32_t, program->variable_count)};
     storm_declare_buffers(&compiler);
     FOR_EACH (routine, program->routines) {

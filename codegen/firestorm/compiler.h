@@ -20,9 +20,11 @@ typedef struct ModuleBuffer {
     FsbMemoryKind memory;
     uint32_t offset;
     const uint32_t *places; // what it may be at run time: itself, or all that a parameter fits
-    const IrBuffer *actual; // what an expanded routine's parameter stands for
+
     // Each is a value of Compiler.serial, or 0
-    uint32_t written_at, looked_up_at, touched_at, watched_at;
+    uint32_t used_at, written_at;     // by the blitter
+    uint32_t looked_up_at, stored_at; // by the CPU
+    uint32_t touched_at, watched_at;  // for cached jobs
 } ModuleBuffer;
 
 typedef struct Pooled {
@@ -49,7 +51,7 @@ typedef struct GraphState {
     uint32_t nesting;        // run-time loops and conditions
 
     // The job that is being compiled
-    bool is_in_job;
+
     uint32_t job_start; // serial
     uint32_t job_cells; // the first cell of its own variables
     uint32_t *scratch;
@@ -131,6 +133,7 @@ void storm_flush(Compiler *compiler);
 size_t storm_emit(Compiler *compiler, FsbCode code, uint32_t a, uint32_t b);
 void storm_land_jump(Compiler *compiler, size_t jump);
 void storm_emit_term(Compiler *compiler, Term term);
+void storm_emit_store(Compiler *compiler, const IrStore *store);
 uint32_t storm_cell_of(Compiler *compiler, const IrVariable *variable);
 
 static inline Term storm_term(Compiler *compiler, const IrExpression *expression) {
@@ -139,9 +142,9 @@ static inline Term storm_term(Compiler *compiler, const IrExpression *expression
 
 // buffers.c
 void storm_declare_buffers(Compiler *compiler);
-const IrBuffer *storm_actual(const Compiler *compiler, const IrBuffer *buffer);
+
 const uint32_t *storm_places_of(Compiler *compiler, uint32_t buffer);
-DraftSurface storm_surface_of(Compiler *compiler, const IrSurface *surface);
+DraftSurface storm_surface_of(const IrSurface *surface);
 // Rows of `columns` elements of `size` bytes, which must fill the buffer's first `bytes`.
 DraftSurface storm_rows_of(uint32_t buffer, size_t bytes, uint32_t size, uint32_t columns);
 DraftSurface storm_pool(Compiler *compiler, Bytes bytes, uint32_t size, uint32_t columns);

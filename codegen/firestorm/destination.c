@@ -2,7 +2,7 @@
 #include "codegen/firestorm/compiler.h"
 
 void storm_set_destination(Compiler *compiler, Draft *draft, const IrRegion *region) {
-    const DraftSurface surface = storm_surface_of(compiler, region->surface);
+    const DraftSurface surface = storm_surface_of(region->surface);
     draft->surfaces[SLOT_DESTINATION] = surface;
     draft->fields[FIELD_CLIP_RIGHT] = term_constant(surface.fields[SURFACE_WIDTH]);
     draft->fields[FIELD_CLIP_BOTTOM] = term_constant(surface.fields[SURFACE_HEIGHT]);
@@ -18,9 +18,10 @@ void storm_narrow_clip(Compiler *compiler, Draft *draft, size_t axis, Term low, 
         term_constant(draft->surfaces[SLOT_DESTINATION].fields[SURFACE_WIDTH + axis]);
     Term *first = &draft->fields[FIELD_CLIP_LEFT + axis];
     Term *end = &draft->fields[FIELD_CLIP_RIGHT + axis];
-    *first = storm_term_binary(arena, IR_MAXIMUM, *first, storm_term_binary(arena, IR_MINIMUM, low, extent));
+    *first = storm_term_binary(arena, IR_MAXIMUM, *first,
+                               storm_term_binary(arena, IR_MINIMUM, low, extent));
     *end = storm_term_binary(arena, IR_MINIMUM, *end,
-                       storm_term_binary(arena, IR_MAXIMUM, high, term_constant(0)));
+                             storm_term_binary(arena, IR_MAXIMUM, high, term_constant(0)));
 }
 
 void storm_clip_to(Compiler *compiler, Draft *draft, const IrRectangle *rectangle) {

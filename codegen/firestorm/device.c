@@ -86,6 +86,7 @@ static bool call(Device *device, DeviceCall *request) {
     const bool has_run = storm_machine_run(machine, routine->index, numbers);
     track_changes(self, false);
     arrfree(numbers);
+    request->result = machine->loader.cells[FSB_RESULT_CELL];
     request->cycles = (int64_t)machine->schedule.counters.busy;
     return has_run || fail(self, routine, machine->fault);
 }

@@ -75,7 +75,9 @@ static void add(const Footprint *footprint, StormSlot slot, AccessKind kind, Ext
     if (surface->is_table) {
         measure_table(&access, fields);
         access.kind = kind == ACCESS_COLOR ? ACCESS_PAINT : kind;
-    } else if (fields[SURFACE_FORMAT] == STORM_FORMAT_INDEX16) { // a bitmap seen as words
+    } else if (fields[SURFACE_FORMAT] >= STORM_FORMAT_INDEX16 &&
+               fields[SURFACE_FORMAT] < STORM_FORMAT_INDEX32) {
+        // A bitmap seen as words.
         access.axes[0] = access.axes[1] = EVERYWHERE;
         access.bits = UINT32_MAX;
         access.kind = kind == ACCESS_READ ? kind : ACCESS_BLEND;

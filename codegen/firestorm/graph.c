@@ -4,19 +4,23 @@
 
 #include "base/array.h"
 
-static void note_write(Compiler *compiler, uint32_t buffer) {
+// The CPU runs ahead of the blitter, through all the rounds of a loop.
+static void note_use(Compiler *compiler, uint32_t buffer, bool is_write) {
+    const uint32_t loop_start = compiler->graph.loop_start;
     const uint32_t *places = storm_places_of(compiler, buffer);
     FOR_EACH (place, places) {
-        ModuleBuffer *written = &compiler->buffers[*place];
-        if (!written->declared) {
-            continue;
+        ModuleBuffer *used = &compiler->buffers[*place];
+        used->used_at = compiler->serial;
+        if (is_write && used->declared) {
+            used->written_at = compiler->serial;
+            storm_touch_buffer(compiler, *place);
         }
-        written->written_at = compiler->serial;
-        storm_touch_buffer(compiler, *place);
-        if (compiler->graph.loop_start && written->looked_up_at > compiler->graph.loop_start) {
-            storm_error(compiler,
-                        "the CPU looks up '%s' in this loop, before the blitter has written it",
-                        written->name);
+        if (loop_start &&
+            (used->stored_at > loop_start || (is_write && used->looked_up_at > loop_start))) {
+            storm_error(
+                compiler,
+                "the CPU and the blitter both use '%s' in this loop, and the CPU runs ahead",
+                used->name);
         }
     }
 }
@@ -51,9 +55,8 @@ void storm_add_primitive(Compiler *compiler, Draft *draft) {
             continue;
         }
         storm_watch_buffer(compiler, draft->surfaces[slot].buffer);
-        if (slot == SLOT_DESTINATION || slot == SLOT_RESULT) {
-            note_write(compiler, draft->surfaces[slot].buffer);
-        }
+        note_use(compiler, draft->surfaces[slot].buffer,
+                 slot == SLOT_DESTINATION || slot == SLOT_RESULT);
     }
     if (compiler->graph.needs_accesses) {
         note_accesses(compiler, draft);
@@ -72,28 +75,34 @@ static void emit_let(Compiler *compiler, const IrVariable *variable, const IrExp
     storm_emit(compiler, FSB_STORE, storm_cell_of(compiler, variable), 0);
 }
 
-// In a job it is a fill of one element, so that it keeps its place among the primitives.
+static void store_by_blitter(Compiler *compiler, const IrStore *store) {
+    Draft draft = {STORM_FILL, .surfaces[SLOT_DESTINATION] = storm_surface_of(store->column)};
+    Term *fields = draft.fields;
+    fields[FIELD_CLIP_RIGHT] = fields[FIELD_WIDTH] = fields[FIELD_HEIGHT] = term_constant(1);
+    fields[FIELD_CLIP_BOTTOM] =
+        term_constant(draft.surfaces[SLOT_DESTINATION].fields[SURFACE_HEIGHT]);
+    fields[FIELD_Y] = storm_term(compiler, store->index);
+    fields[FIELD_COLOR] = storm_term(compiler, store->value);
+    fields[FIELD_OPACITY] = term_constant(255);
+    storm_add_primitive(compiler, &draft);
+}
+
+// The CPU stores at once, and can then look the value up. That would be too early if the blitter
+// has the table in use: then it is a fill of one element.
 static void compile_store(Compiler *compiler, const IrStore *store) {
-    const DraftSurface column = storm_surface_of(compiler, store->column);
-    const Term index = storm_term(compiler, store->index);
-    if (compiler->graph.is_in_job) {
-        Draft draft = {STORM_FILL, .surfaces[SLOT_DESTINATION] = column};
-        draft.fields[FIELD_CLIP_RIGHT] = draft.fields[FIELD_WIDTH] = draft.fields[FIELD_HEIGHT] =
-            term_constant(1);
-        draft.fields[FIELD_CLIP_BOTTOM] = term_constant(column.fields[SURFACE_HEIGHT]);
-        draft.fields[FIELD_Y] = index;
-        draft.fields[FIELD_COLOR] = storm_term(compiler, store->value);
-        draft.fields[FIELD_OPACITY] = term_constant(255);
-        storm_add_primitive(compiler, &draft);
+    const GraphState *graph = &compiler->graph;
+    const uint32_t *places = storm_places_of(compiler, store->column->buffer->index);
+    bool is_in_use = false;
+    FOR_EACH (place, places) {
+        is_in_use |= compiler->buffers[*place].used_at > graph->start;
+    }
+    if (is_in_use) {
+        store_by_blitter(compiler, store);
         return;
     }
-    const Term offset =
-        storm_term_binary(compiler->arena, IR_MULTIPLY, index, term_constant(store->column->stride));
-    storm_emit_term(compiler, term_plus(offset, store->column->offset));
-    emit_expression(compiler, store->value);
-    storm_emit(compiler, FSB_WRITE, column.buffer, store->column->depth / 8);
-    const uint32_t *places = storm_places_of(compiler, column.buffer);
+    storm_emit_store(compiler, store);
     FOR_EACH (place, places) {
+        compiler->buffers[*place].stored_at = compiler->serial;
         storm_touch_buffer(compiler, *place);
     }
 }
@@ -142,38 +151,10 @@ static void compile_for(Compiler *compiler, const IrStatement *statement) {
     compiler->graph.loop_start = outer_start;
 }
 
-static void compile_invocation(Compiler *compiler, const IrInvocation *invocation) {
-    const IrRoutine *routine = invocation->routine;
-    if (routine->kind != IR_ROUTINE_BLIT) {
-        storm_error(compiler, "a job cannot call '%s', which is no blit routine", routine->name);
-        return;
-    }
-    for (size_t i = 0; i < arrlenu(routine->parameters); i++) {
-        const IrParameter *parameter = &routine->parameters[i];
-        if (parameter->variable) {
-            emit_let(compiler, parameter->variable, invocation->arguments[i].expression);
-        } else {
-            compiler->buffers[parameter->buffer->index].actual =
-                storm_actual(compiler, invocation->arguments[i].buffer);
-        }
-    }
-    // A list's header is patched once, and the same variables now hold other values.
-    storm_flush(compiler);
-    compile_block(compiler, routine->body);
-    FOR_EACH (parameter, routine->parameters) {
-        if (parameter->buffer) {
-            compiler->buffers[parameter->buffer->index].actual = NULL;
-        }
-    }
-    if (invocation->result) {
-        emit_let(compiler, invocation->result, ir_integer(arrlast(routine->body).call, "value"));
-    }
-}
-
 static void emit_flips(Compiler *compiler, const IrCall *call) {
     storm_flush(compiler);
     FOR_EACH (item, ir_value(call, "buffers")->items) {
-        storm_emit(compiler, FSB_FLIP, storm_actual(compiler, item->buffer)->index, 0);
+        storm_emit(compiler, FSB_FLIP, item->buffer->index, 0);
     }
 }
 
@@ -181,16 +162,12 @@ static void compile_call(Compiler *compiler, const IrStatement *statement) {
     const IrCall *call = statement->call;
     GraphState *graph = &compiler->graph;
     if (call->builtin == BUILTIN_RESULT) {
-        return; // an expansion takes the value; no caller of a graph can
-    }
-    if (call->builtin == BUILTIN_FLIP && graph->routine->kind == IR_ROUTINE_BLIT) {
+        emit_expression(compiler, ir_integer(call, "value"));
+        storm_emit(compiler, FSB_STORE, FSB_RESULT_CELL, 0);
+    } else if (call->builtin == BUILTIN_FLIP && graph->routine->kind == IR_ROUTINE_BLIT) {
         emit_flips(compiler, call);
     } else if (call->builtin != BUILTIN_FLIP && call->builtin != BUILTIN_STORM_LAYER) {
         storm_lower_call(compiler, call);
-    } else if (graph->is_in_job || graph->nesting > 0) {
-        storm_error(compiler,
-                    "%s() belongs to the whole graph, outside its jobs and its run-time if and for",
-                    BUILTINS[call->builtin].name);
     } else if (call->builtin == BUILTIN_STORM_LAYER) {
         arrput(graph->layers, statement);
     }
@@ -209,10 +186,8 @@ static void compile_statement(Compiler *compiler, const IrStatement *statement) 
         compile_call(compiler, statement);
     } else if (statement->kind == IR_ANY) {
         storm_error(compiler, "any() needs an answer from the blitter, and FireStorm's gives none");
-    } else if (!compiler->graph.is_in_job) {
-        storm_error(compiler, "a graph draws only inside its jobs");
-    } else if (statement->kind == IR_INVOCATION) {
-        compile_invocation(compiler, statement->invocation);
+    } else if (statement->kind != IR_ASSIGNMENT) {
+        storm_error(compiler, "FireStorm cannot do this here");
     } else {
         storm_lower_assignment(compiler, statement->assignment);
     }
@@ -242,7 +217,6 @@ static void compile_job(Compiler *compiler, OrderedJob job, const IrStatement *b
         (job.is_fence ? BLT_SEQUENTIAL : 0) | (job.raises_interrupt ? BLT_INTERRUPT : 0);
     storm_encode_job(compiler, (uint32_t)arrlen(graph->jobs), flags, job.after);
     arrput(graph->jobs, job);
-    graph->is_in_job = true;
     graph->job_start = compiler->submit_at = ++compiler->serial;
     graph->job_cells = compiler->cell_count;
     graph->last_destination = NULL;
@@ -252,7 +226,6 @@ static void compile_job(Compiler *compiler, OrderedJob job, const IrStatement *b
         storm_end_cached(compiler, beginning, first_access);
     }
     storm_encode(compiler, &(Draft){.operation = STORM_END});
-    graph->is_in_job = false;
     arrfree(graph->scratch);
     arrfree(graph->cleared);
 }

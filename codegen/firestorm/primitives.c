@@ -57,7 +57,7 @@ static void lower_copy(Primitive *primitive) {
 
 static void lower_prefetch(Primitive *primitive) {
     const IrSurface surface = ir_surface_of(ir_value(primitive->call, "source")->buffer);
-    primitive->draft.surfaces[SLOT_SOURCE] = storm_surface_of(primitive->compiler, &surface);
+    primitive->draft.surfaces[SLOT_SOURCE] = storm_surface_of(&surface);
 }
 
 static void lower_color_key(Primitive *primitive) {

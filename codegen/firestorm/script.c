@@ -63,6 +63,40 @@ static void push(Compiler *compiler, int64_t value) {
 // `depth` is how many values already lie on the stack.
 static void emit_expression(Compiler *compiler, const IrExpression *expression, uint32_t depth);
 
+static void emit_term(Compiler *compiler, Term term, uint32_t depth);
+
+// words() is big-endian, so a word of a table of bytes is two pieces, the high one first.
+static uint32_t piece_size(const IrSurface *column) {
+    return MINIMUM(column->depth / 8, ir_buffer_byte_swap(column->buffer) + 1);
+}
+
+static Term piece_offset(Compiler *compiler, const IrSurface *column, const IrExpression *index,
+                         uint32_t piece) {
+    const Term row = storm_term_binary(compiler->arena, IR_MULTIPLY, storm_term(compiler, index),
+                                       term_constant(column->stride));
+    const Term offset = term_plus(row, column->offset + piece);
+    const uint32_t swap = ir_buffer_byte_swap(column->buffer) + 1 - piece_size(column);
+    return swap ? storm_term_binary(compiler->arena, IR_XOR, offset, term_constant(swap)) : offset;
+}
+
+void storm_emit_store(Compiler *compiler, const IrStore *store) {
+    const uint32_t size = piece_size(store->column);
+    const uint32_t total = store->column->depth / 8;
+
+    // Both offsets and the value are worked out before the table changes.
+    for (uint32_t piece = 0; piece < total; piece += size) {
+        emit_term(compiler, piece_offset(compiler, store->column, store->index, piece), 2 * piece);
+        emit_expression(compiler, store->value, 2 * piece + 1);
+        if (piece + size < total) {
+            push(compiler, 8);
+            storm_emit(compiler, FSB_SHIFT_RIGHT, 0, 0);
+        }
+    }
+    for (uint32_t piece = 0; piece < total; piece += size) {
+        storm_emit(compiler, FSB_WRITE, store->column->buffer->index, size);
+    }
+}
+
 static void emit_variable(Compiler *compiler, const IrVariable *variable) {
     const uint32_t cell = storm_cell_of(compiler, variable);
     Inputs *inputs = compiler->graph.inputs;
@@ -79,7 +113,7 @@ static void emit_variable(Compiler *compiler, const IrVariable *variable) {
 
 static void emit_element(Compiler *compiler, const IrExpression *element, uint32_t depth) {
     const IrSurface *column = element->surface;
-    const IrBuffer *table = storm_actual(compiler, column->buffer);
+    const IrBuffer *table = column->buffer;
     const uint32_t *places = storm_places_of(compiler, table->index);
     FOR_EACH (place, places) {
         compiler->buffers[*place].looked_up_at = compiler->serial;
@@ -92,14 +126,19 @@ static void emit_element(Compiler *compiler, const IrExpression *element, uint32
         }
     }
     storm_watch_buffer(compiler, table->index);
-    emit_expression(compiler, element->operands[1], depth);
-    push(compiler, column->stride);
-    storm_emit(compiler, FSB_MULTIPLY, 0, 0);
-    if (column->offset != 0) {
-        push(compiler, column->offset);
-        storm_emit(compiler, FSB_ADD, 0, 0);
+    const uint32_t size = piece_size(column);
+    for (uint32_t piece = 0; piece < column->depth / 8; piece += size) {
+        if (piece > 0) {
+            push(compiler, 8);
+            storm_emit(compiler, FSB_SHIFT_LEFT, 0, 0);
+        }
+        emit_term(compiler, piece_offset(compiler, column, element->operands[1], piece),
+                  depth + piece);
+        storm_emit(compiler, FSB_READ, table->index, size);
+        if (piece > 0) {
+            storm_emit(compiler, FSB_OR, 0, 0);
+        }
     }
-    storm_emit(compiler, FSB_READ, table->index, column->depth / 8);
     if (column->depth > 8 || column->is_signed) {
         storm_emit(compiler, FSB_WRAP, MINIMUM(column->depth, 16), 0);
     }

@@ -2,10 +2,13 @@
 #include "codegen/verify/model_firestorm.h"
 
 #include "base/array.h"
+#include "codegen/verify/model_state.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+
+enum { WORK_FOR_A_PIXEL = 4 };
 
 int64_t scene_floor_divide(int64_t dividend, int64_t divisor) {
     return dividend / divisor - (dividend % divisor < 0);
@@ -90,9 +93,11 @@ Area scene_area(const Scene *scene, int64_t left, int64_t top, int64_t right, in
     top = MAXIMUM(top, MAXIMUM(into->y, 0));
     right = MINIMUM(right, MINIMUM(into->x + into->width, (int32_t)into->surface->width));
     bottom = MINIMUM(bottom, MINIMUM(into->y + into->height, (int32_t)into->surface->height));
-    return left < right && top < bottom
-               ? (Area){(int32_t)left, (int32_t)top, (int32_t)right, (int32_t)bottom}
-               : (Area){0};
+    if (left >= right || top >= bottom) {
+        return (Area){0};
+    }
+    scene->model->work += WORK_FOR_A_PIXEL * (uint64_t)((right - left) * (bottom - top));
+    return (Area){(int32_t)left, (int32_t)top, (int32_t)right, (int32_t)bottom};
 }
 
 Area scene_whole_area(const Scene *scene) {
@@ -170,10 +175,10 @@ void scene_use_texture(Scene *scene, bool is_masked) {
     scene->alphas = alpha ? alpha->items : NULL;
     scene->is_masked = masked ? masked->number : is_masked || key;
     if (key) {
-        scene->key =
-            key->kind == IR_VALUE_COLOR
-                ? ir_format_pack(surface->buffer->format, 0xff000000 | key->color)
-                : (uint32_t)scene_floor_modulo(scene_value(scene, key), (int64_t)1 << surface->depth);
+        scene->key = key->kind == IR_VALUE_COLOR
+                         ? ir_format_pack(surface->buffer->format, 0xff000000 | key->color)
+                         : (uint32_t)scene_floor_modulo(scene_value(scene, key),
+                                                        (int64_t)1 << surface->depth);
     }
     scene->flips_x = ir_optional_is_set(call, "flip_x");
     scene->flips_y = ir_optional_is_set(call, "flip_y");
@@ -269,8 +274,8 @@ void scene_paint_filtered(const Scene *scene, int32_t x, int32_t y, const Weight
         const Weight row = down[n / across_count];
         const int64_t i = scene->wraps ? scene_floor_modulo(column.at, scene->width)
                                        : clamp(column.at, scene->width - 1);
-        const int64_t j =
-            scene->wraps ? scene_floor_modulo(row.at, scene->height) : clamp(row.at, scene->height - 1);
+        const int64_t j = scene->wraps ? scene_floor_modulo(row.at, scene->height)
+                                       : clamp(row.at, scene->height - 1);
         uint32_t texel = 0;
         all += column.share * row.share;
         seen += scene_texel(scene, i, j, &texel) ? column.share * row.share : 0;

@@ -16,6 +16,9 @@
 
 enum { FSB_VERSION = 1, FSB_STACK_SIZE = 64, FSB_COPY_LIMIT = 3 };
 
+// A routine leaves its result(...) in this cell.
+enum { FSB_RESULT_CELL = 0 };
+
 // The header and every record are little-endian 32-bit words. These name them.
 enum {
     FSB_HEADER_MAGIC,

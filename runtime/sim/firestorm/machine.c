@@ -114,6 +114,11 @@ static const char *find_surface(const StormMachine *machine, const uint32_t *fie
     if (!buffer || offset + surface->size > (uint64_t)buffer->size * buffer->copies) {
         return "lies outside every buffer";
     }
+    if (surface->format == STORM_FORMAT_WORD_OF_LONGS &&
+        ((buffer->address | buffer->size) % 4 != 0 ||
+         (surface->address | surface->stride) % 2 != 0)) {
+        return "is not aligned";
+    }
     surface->buffer = (uint32_t)(buffer - machine->module->buffers);
     surface->memory = buffer->memory;
     surface->bytes = storm_machine_bytes(machine, buffer) + offset;

@@ -49,7 +49,8 @@ static bool counts_are_within_limits(const StormModule *module) {
             return false;
         }
     }
-    return module->records.cell_count <= STORM_CELL_LIMIT;
+    return module->records.cell_count > FSB_RESULT_CELL &&
+           module->records.cell_count <= STORM_CELL_LIMIT;
 }
 
 static FsbStatus read_buffer(const StormModule *module, uint32_t index, StormBuffer *buffer) {
@@ -93,12 +94,13 @@ static FsbStatus read_buffers(Arena *arena, StormModule *module) {
         arrput(buffers, buffer);
     }
     const StormMemoryFacts *ddr3 = &module->profile->memories[FSB_DDR3];
-    uint32_t spare = MAXIMUM(ends[FSB_DDR3], ddr3->address);
+    uint64_t spare = MAXIMUM(ends[FSB_DDR3], ddr3->address);
     FOR_EACH (buffer, buffers) {
+        spare += -spare & 3;
         if ((buffer->flags & FSB_IS_PARAMETER) &&
-            buffer->size <= ddr3->address + ddr3->size - spare) {
+            spare + buffer->size <= ddr3->address + ddr3->size) {
             buffer->memory = FSB_DDR3;
-            buffer->address = spare;
+            buffer->address = (uint32_t)spare;
             spare += buffer->size;
         }
     }

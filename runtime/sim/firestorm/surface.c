@@ -55,13 +55,24 @@ static uint8_t *plane_byte(const StormSurface *surface, int32_t x, int32_t y, ui
 typedef struct Chunk {
     uint8_t *at;
     uint32_t size, shift;
+    bool is_big_endian;
 } Chunk;
 
 static Chunk chunk_of(const StormSurface *surface, int32_t x, int32_t y) {
     const uint32_t bit = (uint32_t)x * surface->bits;
     const uint32_t shift = surface->bits < 8 ? 8 - surface->bits - bit % 8 : 0;
-    return (Chunk){surface->bytes + (size_t)y * surface->stride + bit / 8, (surface->bits + 7) / 8,
-                   shift + surface->first_bit};
+    const size_t offset = (size_t)y * surface->stride + bit / 8;
+    uint8_t *at = surface->bytes + offset;
+    if (surface->format == STORM_FORMAT_WORD_OF_LONGS) {
+        at += (surface->address + offset) & 2 ? -2 : 2;
+    }
+    return (Chunk){at, (surface->bits + 7) / 8, shift + surface->first_bit,
+                   surface->format == STORM_FORMAT_WORD_OF_BYTES};
+}
+
+static uint32_t read_chunk(Chunk chunk) {
+    return chunk.is_big_endian ? bytes_read_big(chunk.at, chunk.size)
+                               : bytes_read_little(chunk.at, chunk.size);
 }
 
 uint32_t storm_surface_get_slowly(const StormSurface *surface, int32_t x, int32_t y) {
@@ -72,7 +83,7 @@ uint32_t storm_surface_get_slowly(const StormSurface *surface, int32_t x, int32_
         }
     } else {
         const Chunk chunk = chunk_of(surface, x, y);
-        value = bytes_read_little(chunk.at, chunk.size) >> chunk.shift & ones(surface->depth);
+        value = read_chunk(chunk) >> chunk.shift & ones(surface->depth);
     }
     return surface->is_mask ? value != 0 : value;
 }
@@ -88,8 +99,12 @@ void storm_surface_set_slowly(const StormSurface *surface, int32_t x, int32_t y,
     }
     const Chunk chunk = chunk_of(surface, x, y);
     const uint32_t mask = ones(surface->depth) << chunk.shift;
-    const uint32_t rest = bytes_read_little(chunk.at, chunk.size) & ~mask;
-    bytes_write_little(chunk.at, chunk.size, rest | (value << chunk.shift & mask));
+    value = (read_chunk(chunk) & ~mask) | (value << chunk.shift & mask);
+    if (chunk.is_big_endian) {
+        bytes_write_big(chunk.at, chunk.size, value);
+    } else {
+        bytes_write_little(chunk.at, chunk.size, value);
+    }
 }
 
 int32_t storm_table_get(const StormSurface *table, int32_t row, int32_t column) {
