@@ -21,9 +21,9 @@ Term storm_term_of(Arena *arena, const IrExpression *expression) {
                         (expression->operation == IR_ADD || expression->operation == IR_SUBTRACT);
     if (is_sum && (ir_is_constant(expression->operands[1]) ||
                    (expression->operation == IR_ADD && ir_is_constant(expression->operands[0])))) {
-        const Term sum =
-            storm_term_binary(arena, expression->operation, storm_term_of(arena, expression->operands[0]),
-                        storm_term_of(arena, expression->operands[1]));
+        const Term sum = storm_term_binary(arena, expression->operation,
+                                           storm_term_of(arena, expression->operands[0]),
+                                           storm_term_of(arena, expression->operands[1]));
         if (term_low(sum) >= INT16_MIN && term_high(sum) <= INT16_MAX) {
             return sum;
         }

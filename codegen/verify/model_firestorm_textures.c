@@ -186,10 +186,11 @@ SCENE_MODEL(tilemap) {
     FOR_EACH_PIXEL(x, y, area) {
         const int64_t line = y - mapping.pivot[1];
         const int64_t column = x - mapping.pivot[0];
-        scene_paint_point(
-            scene, x, y,
-            scene_rows_get(&lines, line, 0) + column * scene_rows_get(&lines, line, 2) + mapping.offset[0],
-            scene_rows_get(&lines, line, 1) + column * scene_rows_get(&lines, line, 3) + mapping.offset[1]);
+        scene_paint_point(scene, x, y,
+                          scene_rows_get(&lines, line, 0) +
+                              column * scene_rows_get(&lines, line, 2) + mapping.offset[0],
+                          scene_rows_get(&lines, line, 1) +
+                              column * scene_rows_get(&lines, line, 3) + mapping.offset[1]);
     }
 }
 
