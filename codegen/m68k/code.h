@@ -152,7 +152,8 @@ typedef enum Tactic {
     TACTIC_HOIST = 1 << 4,           // compute before a loop what every pass shares
     TACTIC_HOIST_CONSTANTS = 1 << 5, // and load its constants
     TACTIC_KEEP = 1 << 6,            // keep values in registers from one blit to the next
-    TACTIC_END = 1 << 7,
+    TACTIC_NEAR_TABLES = 1 << 7,     // make the tables that pay only if they end up within reach
+    TACTIC_END = 1 << 8,
 } Tactic;
 
 typedef struct Code {
@@ -212,7 +213,7 @@ uint32_t m68k_size(const Instruction *instruction);
 uint32_t m68k_cycles(const Instruction *instruction);
 
 // The passes, in order.
-const PlanStep *m68k_reduce(M68kModule *module, const PlanStep *steps);
+const PlanStep *m68k_reduce(M68kModule *module, const PlanStep *steps, bool counts_on_near_tables);
 void m68k_select(Code *code, const PlanStep *steps);
 void m68k_allocate(Code *code);
 void m68k_finish(Code *code);

@@ -61,30 +61,37 @@ static void note_loop(void *context, const PlanStep *step) {
     *(bool *)context |= step->body && step->kind != PLAN_STEP_IF;
 }
 
-static Code *search(Code settings, const PlanStep *steps) {
+static Code *search(M68kModule *module, const M68kRoutine *routine) {
     size_t step_count = 0;
     bool has_loop = false;
-    plan_walk(steps, count_step, &step_count);
-    plan_walk(steps, note_loop, &has_loop);
-    settings.has_no_near_tables = step_count > SEARCHED_STEP_LIMIT;
+    plan_walk(routine->steps, count_step, &step_count);
+    plan_walk(routine->steps, note_loop, &has_loop);
+    Code settings = {.module = module,
+                     .routine = routine,
+                     .tactics = (Tactic)USUAL_TACTICS,
+                     .has_no_near_tables = step_count > SEARCHED_STEP_LIMIT};
+    const PlanStep *steps = m68k_reduce(module, routine->steps, false);
     Attempt best = attempt(settings, steps);
-    for (Tactic tactic = 1; step_count <= SEARCHED_STEP_LIMIT && tactic < TACTIC_END;
-         tactic <<= 1) {
+    for (Tactic tactic = TACTIC_END >> 1; step_count <= SEARCHED_STEP_LIMIT && tactic;
+         tactic >>= 1) {
         if (!has_loop && (tactic & (TACTIC_HOIST | TACTIC_HOIST_CONSTANTS))) {
             continue;
         }
         settings.tactics = best.code->tactics ^ tactic;
-        Attempt other = attempt(settings, steps);
+        const PlanStep *tried =
+            tactic == TACTIC_NEAR_TABLES ? m68k_reduce(module, routine->steps, true) : steps;
+        Attempt other = attempt(settings, tried);
         arena_destroy((other.cycles < best.cycles ? best : other).code->arena);
-        best = other.cycles < best.cycles ? other : best;
+        if (other.cycles < best.cycles) {
+            best = other;
+            steps = tried;
+        }
     }
     return best.code;
 }
 
 M68kCallee m68k_compile(M68kModule *module, const M68kRoutine *routine, Listing *listing) {
-    Code *code =
-        search((Code){.module = module, .routine = routine, .tactics = (Tactic)USUAL_TACTICS},
-               m68k_reduce(module, routine->steps));
+    Code *code = search(module, routine);
     if (code->frame_size > FRAME_LIMIT) {
         diagnostics_error(module->planner->diagnostics, routine->steps->position,
                           "this routine keeps more than %d values at once",

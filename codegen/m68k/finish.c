@@ -174,6 +174,26 @@ static bool fuse(Instruction *first, Instruction *second, const Instruction *thi
     return second->opcode == OP_TST && needs_only_n_and_z && sets_flags(first, second);
 }
 
+// A branch to a BRA goes straight to where that leads.
+static void thread_branches(Code *code) {
+    uint32_t *leads_to = ARENA_ARRAY(code->arena, uint32_t, code->label_count + 1);
+    const Instruction *next = NULL;
+    for (size_t i = arrlenu(code->instructions); i-- > 0;) {
+        const Instruction *instruction = &code->instructions[i];
+        if (instruction->opcode != OP_LABEL) {
+            next = is_idle_copy(instruction) ? next : instruction;
+        } else if (next && next->opcode == OP_BRANCH && next->condition == IF_ALWAYS) {
+            leads_to[instruction->label] =
+                leads_to[next->label] ? leads_to[next->label] : next->label + 1;
+        }
+    }
+    FOR_EACH (instruction, code->instructions) {
+        if (m68k_has_target(instruction) && leads_to[instruction->label]) {
+            instruction->label = leads_to[instruction->label] - 1;
+        }
+    }
+}
+
 // Most labels that selection makes are never used, and would part neighbours.
 static bool *find_used_labels(const Code *code) {
     bool *is_used = ARENA_ARRAY(code->arena, bool, code->label_count + 1);
@@ -205,6 +225,7 @@ static void shorten_all(Code *code) {
 
 void m68k_finish(Code *code) {
     find_saved_registers(code);
+    thread_branches(code);
     const bool *is_used = find_used_labels(code);
     Instruction *before = code->instructions;
     code->instructions = NULL;

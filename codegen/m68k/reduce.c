@@ -6,6 +6,7 @@
 
 enum {
     TERM_LIMIT = 8,
+    LEA_CYCLES = 12,
     TABLE_BUDGET = 16384,    // bytes in a module, after which only small tables are made
     BYTES_FOR_A_CYCLE = 100, // what a table must save to earn its room
     RARE_BYTES_FOR_A_CYCLE = 6,
@@ -32,6 +33,7 @@ typedef struct Origin {
 typedef struct Reducer {
     M68kModule *module;
     Planner *planner;
+    uint32_t reaching_cycles; // to point a register at a table
     bool is_rare;
     struct {
         const PlanValue *key;
@@ -86,9 +88,10 @@ static uint32_t operation_cycles(const Reducer *reducer, const PlanValue *value)
         return 150;
     case PLAN_MINIMUM:
     case PLAN_MAXIMUM:
-    case PLAN_CHOOSE:
     case PLAN_PAIR:
         return 16;
+    case PLAN_CHOOSE:
+        return 10;
     default:
         return 2 * value->width * (b && plan_is_fixed(b) ? 2U : 1U);
     }
@@ -115,7 +118,7 @@ static TableShape best_table(Reducer *reducer, const PlanValue *value, const Pla
             continue;
         }
         uint32_t total = reduce(reducer, key).cycles + 4 * (m68k_table_scale(shape) / 2) +
-                         (value->width == PLAN_LONG ? 22 : 18) +
+                         (value->width == PLAN_LONG ? 20 : 16) + reducer->reaching_cycles +
                          size / (is_short_of_room ? RARE_BYTES_FOR_A_CYCLE : BYTES_FOR_A_CYCLE);
         if (total < *cycles) {
             *cycles = total;
@@ -317,7 +320,8 @@ static Reduced reduce_plainly(Reducer *reducer, const PlanValue *value) {
     for (size_t i = 0; i < 3 && value->operands[i]; i++) {
         Reduced operand = reduce(reducer, value->operands[i]);
         operands[i] = operand.value;
-        cycles = MINIMUM(cycles + operand.cycles, UINT16_MAX);
+        bool is_one_of_two = value->operation == PLAN_CHOOSE && i > 0;
+        cycles = MINIMUM(cycles + operand.cycles / (is_one_of_two ? 2 : 1), UINT16_MAX);
     }
     return (Reduced){plan_rebuild(reducer->planner, value, operands), cycles};
 }
@@ -395,8 +399,9 @@ static const PlanStep *reduce_block(Reducer *reducer, const PlanStep *block) {
     return plan_end(planner);
 }
 
-const PlanStep *m68k_reduce(M68kModule *module, const PlanStep *steps) {
-    Reducer reducer = {.module = module, .planner = module->planner};
+const PlanStep *m68k_reduce(M68kModule *module, const PlanStep *steps, bool counts_on_near_tables) {
+    Reducer reducer = {module, module->planner,
+                       .reaching_cycles = counts_on_near_tables ? 0 : LEA_CYCLES};
     const PlanStep *reduced = reduce_block(&reducer, steps);
     hmfree(reducer.done[false]);
     hmfree(reducer.done[true]);

@@ -217,8 +217,7 @@ static bool suits_source(const Selector *selector, const PlanValue *value) {
 static Register binary(Selector *selector, Opcode opcode, PlanWidth size, const PlanValue *a,
                        const PlanValue *b) {
     bool commutes = opcode != OP_SUB && opcode != OP_DIVS && opcode != OP_DIVU;
-    if (commutes && suits_source(selector, a) &&
-        (!suits_source(selector, b) || (is_held(selector, a) && b->operation == PLAN_LOAD))) {
+    if (commutes && suits_source(selector, a) && !suits_source(selector, b)) {
         const PlanValue *other = a;
         a = b;
         b = other;
@@ -232,7 +231,25 @@ static Register binary(Selector *selector, Opcode opcode, PlanWidth size, const 
     return operate(selector, opcode, size, second, first);
 }
 
+// A pointer that steps from plane to plane goes on from where it last was, in one register.
+static Register advanced(Selector *selector, const PlanValue *a, const PlanValue *b) {
+    for (ptrdiff_t i = arrlen(selector->known); i-- > oldest_known(selector);) {
+        const PlanValue *other = selector->known[i].value;
+        if (other && other->operation == PLAN_ADD && other->operands[0] == a &&
+            plan_is_constant(other->operands[1]) &&
+            fits_signed((int64_t)b->number - other->operands[1]->number, 16)) {
+            return operate(selector, OP_ADD, PLAN_LONG,
+                           immediate(b->number - other->operands[1]->number),
+                           selector->known[i].holder);
+        }
+    }
+    return binary(selector, OP_ADD, PLAN_LONG, a, b);
+}
+
 static Register sum(Selector *selector, const PlanValue *a, const PlanValue *b) {
+    if (a->width == PLAN_LONG && plan_is_constant(b)) {
+        return advanced(selector, a, b);
+    }
     if (a->operation == PLAN_EXTEND && !plan_is_constant(b) && b->operation != PLAN_EXTEND) {
         return sum(selector, b, a);
     }
@@ -405,8 +422,10 @@ static Register extreme(Selector *selector, const PlanValue *value) {
 
 static void select_arm(Selector *selector, const PlanValue *value, Register result) {
     ptrdiff_t known = arrlen(selector->known);
+    selector->weight /= 2;
     select_emit(selector, OP_MOVE, value->width, select_operand(selector, value),
                 in_register(result));
+    selector->weight *= 2;
     select_take_back(selector, known);
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 
-enum { TREE_SIZE_LIMIT = 40, ENTRY_LIMIT = 1100, KEY_LIMIT = 8191 };
+enum { TREE_SIZE_LIMIT = 40, ENTRY_LIMIT = 1100, KEY_LIMIT = 8191, SMALL_SIZE = 100 };
 
 typedef struct M68kTables {
     const PlanData **made;
@@ -96,8 +96,10 @@ static PlanData fill(Planner *planner, TableShape shape) {
                       .pointers = pointers ? ARENA_FREEZE(planner->arena, pointers) : NULL};
 }
 
-static bool are_equal(const PlanData *a, const PlanData *b) {
-    return a->size == b->size && !memcmp(a->bytes, b->bytes, a->size) &&
+// A small table stays small, as it is then easier to keep within reach.
+static bool can_stand_for(const PlanData *a, const PlanData *b) {
+    return (a->size == b->size || (a->size > b->size && b->size > SMALL_SIZE)) &&
+           !memcmp(a->bytes, b->bytes, b->size) &&
            (a->pointers ? a->pointers->address : NULL) ==
                (b->pointers ? b->pointers->address : NULL);
 }
@@ -124,7 +126,7 @@ const PlanValue *m68k_table(M68kModule *module, TableShape shape) {
     int64_t origin = -(int64_t)first_key(shape) * m68k_table_scale(shape);
     PlanData draft = fill(planner, shape);
     FOR_EACH (table, module->tables->made) {
-        if (are_equal(*table, &draft)) {
+        if (can_stand_for(*table, &draft)) {
             return plan_address(planner, *table, origin);
         }
     }
