@@ -16,7 +16,7 @@ static void lower_pass(AmigaModule *module, const IrStatement *every_frame,
     }
     add(planner, PLAN_STEP_MARK, PLAN_MARK_FRAME_BEGUN);
     if (every_frame) {
-        plan_bind(planner, every_frame->frames.counter, frame);
+        plan_bind(planner, every_frame->frames.counter, plan_let(planner, "frame", frame));
         amiga_lower_block(module, every_frame->frames.body);
         planner->position = every_frame->position;
         plan_wait(planner);
@@ -31,7 +31,9 @@ static void lower_pass(AmigaModule *module, const IrStatement *every_frame,
 // `every_frame` may be NULL, and `limit` 0. The last frame is shown whole before the demo ends.
 static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int64_t limit) {
     Planner *planner = module->planner;
-    const PlanValue *frame = plan_variable(planner, "frame", PLAN_WORD, plan_full_range(PLAN_WORD));
+    const PlanValue *counter = plan_private_data(planner, "frame", PLAN_WORD, false);
+    const PlanValue *frame = plan_load(planner, PLAN_WORD, counter);
+    module->product->frame_counter = counter->data;
     const PlanValue *button = plan_load(planner, PLAN_BYTE, plan_long(planner, CIA_A_PRA));
     const PlanValue *goes_on = plan_with(planner, PLAN_AND, button, LEFT_BUTTON_UP);
     if (limit) {
@@ -39,11 +41,11 @@ static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int
                               goes_on);
     }
     plan_wait(planner);
-    plan_set(planner, frame, plan_word(planner, 0));
+    plan_store(planner, PLAN_WORD, counter, plan_word(planner, 0));
     plan_begin(planner);
     add(planner, PLAN_STEP_AWAIT_FRAME, 0);
     lower_pass(module, every_frame, frame);
-    plan_advance(planner, frame, 1);
+    plan_store(planner, PLAN_WORD, counter, plan_with(planner, PLAN_ADD, frame, 1));
     const PlanStep *pass = plan_end(planner);
     plan_comment(planner, "until the left mouse button%s", limit ? ", or the last frame" : "");
     plan_while(planner, goes_on, pass);

@@ -17,7 +17,7 @@ typedef struct AmigaRoutine {
     const PlanStep *steps; // NULL for an extern routine or a c2p, and if it does nothing
     const char *text;      // a c2p's code, in place of steps
     const struct C2pRoutine *c2p;
-uint32_t step_count;
+    uint32_t step_count;
     const PlanStep *setup_steps, *start_steps;
     const PlanBlit *batch;  // what set-up writes
     bool is_batch_exported; // if not, the two exist only where this module calls them
@@ -46,6 +46,9 @@ typedef struct AmigaProduct {
     // Labels in the demo where a pass of `every frame` begins, and where it is complete, blits
     // included. With no `every frame` the passes are empty.
     const char *marks[PLAN_MARK_COUNT];
+    // A word that holds `frame`. A pass reads it after its first mark, and nothing else carries the
+    // count from one pass to the next.
+    const PlanData *frame_counter;
     AmigaAssembly assembly;
     struct AmigaModule *module; // the back end's own
 } AmigaProduct;

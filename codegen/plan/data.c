@@ -155,11 +155,19 @@ static void note_use(Planner *planner, const IrBuffer *buffer, bool is_written) 
     state->blitter_writes |= is_written;
 }
 
+// The CPU draws with a chunky bitmap that is in fast RAM.
+static void note_drawing(Planner *planner, const IrBuffer *buffer, bool is_written) {
+    if (buffer->kind != IR_BUFFER_BITMAP || buffer->format == IR_FORMAT_PLANAR ||
+        buffer->storage == IR_STORAGE_PARAMETER || !asks_for(buffer, "fast")) {
+        note_use(planner, buffer, is_written);
+    }
+}
+
 static void note_pixels(Planner *planner, const IrPixel *pixels) {
     const IrRegion **regions = NULL;
     ir_collect_regions(pixels, &regions);
     FOR_EACH (region, regions) {
-        note_use(planner, (*region)->surface->buffer, false);
+        note_drawing(planner, (*region)->surface->buffer, false);
     }
     arrfree(regions);
 }
@@ -168,7 +176,8 @@ static void note_pixels(Planner *planner, const IrPixel *pixels) {
 static void note_argument(Planner *planner, const IrValue *value) {
     if (value->kind == IR_VALUE_REGION || value->kind == IR_VALUE_ADDRESS) {
         const IrBuffer *buffer = value->region->surface->buffer;
-        note_use(planner, buffer, buffer->is_written || buffer->is_mutable);
+        (value->kind == IR_VALUE_REGION ? note_drawing : note_use)(
+            planner, buffer, buffer->is_written || buffer->is_mutable);
     } else if (value->kind == IR_VALUE_PIXELS) {
         note_pixels(planner, value->pixels);
     } else if (value->kind == IR_VALUE_SEQUENCE) {
@@ -208,7 +217,7 @@ static void note_statement(void *context, const IrStatement *statement) {
     Planner *planner = context;
     planner->position = statement->position;
     if (statement->kind == IR_ASSIGNMENT) {
-        note_use(planner, statement->assignment->destination.surface->buffer, true);
+        note_drawing(planner, statement->assignment->destination.surface->buffer, true);
         note_pixels(planner, statement->assignment->value);
         note_pixels(planner, statement->assignment->through);
     } else if (statement->kind == IR_ANY) {

@@ -219,8 +219,9 @@ uint64_t plan_step_changes(const PlanStep *step) {
         return plan_block_changes(step->body) | plan_block_changes(step->otherwise);
     case PLAN_STEP_WHILE: // it may be polling
         return PLAN_INPUT_SHARED | plan_block_changes(step->body);
+    case PLAN_STEP_MARK: // the verifier may set the frame counter there
+        return PLAN_INPUT_MEMORY;
     case PLAN_STEP_RESULT:
-    case PLAN_STEP_MARK:
         return 0;
     default:
         return PLAN_INPUT_SHARED;

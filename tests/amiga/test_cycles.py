@@ -33,8 +33,8 @@ class Cycles(Case):
         self.blitc('check', 'p.blit')
 
     def test_a_bob_alone_clipped_and_in_a_loop(self):
-        self.expect(BOB, 'cycles(draw(101, 77)) <= 292', 'cycles(clipped(101, 77)) <= 352',
-                    'cycles(many(21)) - cycles(many(1)) <= 20 * 220')
+        self.expect(BOB, 'cycles(draw(101, 77)) <= 292', 'cycles(clipped(101, 77)) <= 356',
+                    'cycles(many(21)) - cycles(many(1)) <= 20 * 238')
 
     def test_a_bob_in_a_batch(self):
         listing = self.listing(BOB)

@@ -75,7 +75,7 @@ class Demo(Case):
         self.write('witness.s', WITNESS)
         self.blitc('build', 'timed.blit', '-o', 'timed.exe')
         self.blitc('asm', 'witness.s', '-o', 'witness.exe')
-        for target in ('a500', 'a1200_030'):
+        for target in ('a500', 'a1200'):
             with self.subTest(target):
                 run = uae.run(exe=self.read('timed.exe'), target=target,
                               files={'witness': self.read('witness.exe')},

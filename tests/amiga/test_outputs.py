@@ -70,7 +70,7 @@ class Outputs(Case):
         self.blitc(*common, '-o', 'gas.s', '--syntax', 'gas')
         self.blitc('asm', 'own.s', '-o', 'again.bin', '--org', '0x2000')
         self.assertEqual(self.read('again.bin'), self.read('own.bin'))
-        done = self.command(GNU + 'as', '-m68000', '-o', 'gas.o', 'gas.s')
+        done = self.command(GNU + 'as', '-o', 'gas.o', 'gas.s')
         self.assertEqual(done.stderr, '')
         self.assertEqual(self.link_with_gnu('gas.o', '0x2000'), self.read('own.bin'))
 
