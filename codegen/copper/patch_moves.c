@@ -71,15 +71,50 @@ void patch_wait(const CopperPatch *patch, const CopperItem *wait, const PlanValu
     arrfree(rows.rows);
 }
 
+// The lines between the fixed waits on either side of one that moves.
+static IrRange room_of(const CopperPatch *patch, const CopperItem *wait) {
+    IrRange room = {0, patch->planner->profile->lines - 1};
+    FOR_EACH (item, patch->features->items) {
+        if (item->role == COPPER_ROLE_WAIT && !item->moves && item < wait) {
+            room.low = item->line + item->lines_held + 1;
+        } else if (item->role == COPPER_ROLE_WAIT && !item->moves) {
+            room.high = MINIMUM(room.high, item->line - 1);
+        }
+    }
+    return room;
+}
+
+// A line of which nothing is known is the caller's business, as is one of several waits.
+static void check_room(const CopperPatch *patch, const CopperItem *first, const CopperItem *last) {
+    const IrRange lines = ir_integer(patch->call, "line")->range;
+    IrRange room = {room_of(patch, first).low, room_of(patch, last).high};
+    if (!ir_has(patch->call, "index")) {
+        room.high -= last->line - first->line;
+    }
+    const bool is_known = lines.low >= 0 && lines.high < patch->planner->profile->lines;
+    if (is_known && (lines.low < room.low || lines.high > room.high)) {
+        Diagnostics *diagnostics = patch->planner->diagnostics;
+        diagnostics_named(diagnostics, ir_argument(patch->call, "line")->position, "wait-range",
+                          "this can be %lld to %lld, and the list's other waits, those of its "
+                          "displays among them, leave '%s' lines %lld to %lld",
+                          (long long)lines.low, (long long)lines.high, patch->slot->name,
+                          (long long)room.low, (long long)room.high);
+        diagnostics_cure(diagnostics, "narrow the range; to pass other effects, give each line a "
+                                      "slot word and draw into those");
+    }
+}
+
 void patch_move_wait(const CopperPatch *patch) {
     const CopperItem *items = patch->features->items;
     WaitMove move = {.line = patch_argument(patch, "line")};
     CopperRows rows = {NULL, WAIT_COLUMNS, lower_wait_row, &move};
     const CopperItem *first = NULL;
+    const CopperItem *last = NULL;
     ptrdiff_t guarded = 0;
     FOR_EACH (item, items) {
         if (item->moves && item->slot == patch->slot) {
             first = first ? first : item;
+            last = item;
             guarded += item > items && item[-1].role == COPPER_ROLE_GUARD;
             arrput(
                 rows.rows,
@@ -94,6 +129,7 @@ void patch_move_wait(const CopperPatch *patch) {
                           "a fixed wait below line 255 stands between the waits of '%s'",
                           patch->slot->name);
     } else {
+        check_room(patch, first, last);
         patch_chosen_rows(patch, &rows);
     }
     arrfree(rows.rows);

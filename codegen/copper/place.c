@@ -294,6 +294,18 @@ void copper_put_spot(CopperPlacer *placer, const CopperGroup *group, int32_t lin
     }
 }
 
+// A moving wait must keep below all that the wait before it sets going.
+static void note_lines_held(CopperPlacer *placer, size_t first) {
+    const int32_t line = copper_timing_latest(&placer->timing) / COPPER_LINE_SLOTS;
+    for (size_t i = arrlenu(*placer->items); i-- > first;) {
+        CopperItem *item = &(*placer->items)[i];
+        if (item->role == COPPER_ROLE_WAIT) {
+            item->lines_held = MAXIMUM(line - item->line, 0);
+            return;
+        }
+    }
+}
+
 static void place_group(CopperPlacer *placer, CopperGroup *group) {
     copper_put_padding(placer, group->padding);
     placer->arrival = copper_timing_latest(&placer->timing);
@@ -309,6 +321,7 @@ static void place_group(CopperPlacer *placer, CopperGroup *group) {
         (*placer->items)[first].padding_at = &group->padding;
     }
     copper_put_items(placer, group);
+    note_lines_held(placer, first);
 }
 
 // A slot's waits keep their distances, so the last of them goes that much lower than the first.

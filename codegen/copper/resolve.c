@@ -180,6 +180,11 @@ static bool needs_low_nibbles(const Resolver *resolver, const CopperItem *item) 
     if (!switches_banks(resolver)) {
         return false;
     }
+    // fade() sets both words of a colour; whatever else patches a slot knows of one.
+    const CopperSlotUse *use = copper_slot_use(resolver->context->uses, item->slot);
+    if (use->is_faded && !use->is_column && !arrlen(use->parts) && !item->is_conditional) {
+        return true;
+    }
     if (has_low && (item->is_slot_word || item->is_conditional)) {
         diagnostics_named(resolver->context->diagnostics, item->instruction.position, "cut-color",
                           "%s holds one word, so #%06x becomes $%03x",
@@ -188,7 +193,7 @@ static bool needs_low_nibbles(const Resolver *resolver, const CopperItem *item) 
         diagnostics_cure(resolver->context->diagnostics, "write rgb12(...) around the colour");
         return false;
     }
-    return has_low || (item->display && item->is_pinned);
+    return has_low || (item->display && use->is_faded);
 }
 
 static void write_high_nibbles(Resolver *resolver, CopperItem item) {

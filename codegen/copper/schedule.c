@@ -51,7 +51,7 @@ void copper_add_pointer(CopperItem **items, CopperItem model, const PlanValue *a
     for (uint32_t half = 0; half < 2; half++) {
         CopperInstruction *instruction = &model.instruction;
         instruction->words[0] = (uint16_t)(instruction->words[0] + 2 * half);
-        instruction->words[1] = is_number ? (uint16_t)(address->number >> (half ? 0 : 16)) : 0;
+        instruction->words[1] = (uint16_t)(is_number ? address->number >> (half ? 0 : 16) : 0);
         instruction->address = is_number ? NULL : address;
         instruction->is_high = !half;
         instruction->aim = aim;

@@ -44,6 +44,7 @@ typedef struct CopperItem {
     bool is_at_wrap;
     const IrSlot *jump_target;
     int32_t line;        // of a WAIT
+    int32_t lines_held;  // by what follows a WAIT, beyond its own
     bool moves;          // a WAIT that is patched
     int32_t guard_above; // of a guard: the index of the one before, or -1 if a fixed wait is nearer
     uint32_t padding;    // no-ops to put before it

@@ -184,9 +184,10 @@ static bool check_frame(CopperBench *bench, CopperTrial *trial, bool has_picture
 
 // Two frames show what one leaves to the next, and both kinds of NTSC frame. Interlace takes one
 // frame to begin, and two more for a whole picture.
-bool copper_bench_run(CopperBench *bench, CopperTrial *trial, uint32_t copy) {
+bool copper_bench_run(CopperBench *bench, CopperTrial *trial) {
     const IrBuffer *buffer = trial->list->source->buffer;
-    const uint32_t address = amiga_buffer_address(bench->image, buffer) + copy * buffer->size;
+    const uint32_t address =
+        amiga_buffer_address(bench->image, buffer) + trial->copy * buffer->size;
     const CopperDisplay *displays = trial->list->features->scene->displays;
     const bool is_single = trial->is_patched || trial->has_noisy_colors;
     const uint32_t frames = arrlen(displays) && displays->is_interlaced ? 4 : 2 - is_single;
@@ -204,11 +205,18 @@ bool copper_bench_run(CopperBench *bench, CopperTrial *trial, uint32_t copy) {
     return true;
 }
 
+void copper_bench_follow_flip(const CopperBench *bench, CopperTrial *trial) {
+    const IrBuffer *buffer = trial->list->source->buffer;
+    trial->copy = copper_watch_pointer(bench->watch, REG_COP1LC) ==
+                      amiga_buffer_address(bench->image, buffer) + buffer->size &&
+                  buffer->copies > 1;
+}
+
 CopperTrial copper_bench_trial(CopperBench *bench, const CopperList *list) {
     bench->list = list;
     bench->watch->circumstance = NULL;
-    return (CopperTrial){bench->build, arena_create(), bench->image,
-                         list,         bench->watch,   .initial = bench->initial};
+    return (CopperTrial){bench->build, arena_create(),        bench->image,
+                         list,         .watch = bench->watch, .initial = bench->initial};
 }
 
 static void note_cpu_write(void *context, const IrStatement *statement) {
@@ -282,6 +290,7 @@ bool copper_bench_play(CopperBench *bench, CopperTrial *trial, const IrStatement
     const bool is_shown =
         play_passes(bench, trial->model, loop, passes) &&
         list_at(bench, copper_watch_pointer(bench->watch, REG_COP1LC), &index) == trial->list;
+    copper_bench_follow_flip(bench, trial);
     diagnostics_rewind(bench->build->diagnostics, mark);
     amiga_reset(amiga);
     set_start_state(bench, trial);

@@ -24,14 +24,17 @@ CopperBench *copper_bench_create(Build *build, Arena *arena);
 // The caller destroys the trial's arena.
 CopperTrial copper_bench_trial(CopperBench *bench, const CopperList *list);
 
+// Makes the trial's copy the one that COP1LC points at.
+void copper_bench_follow_flip(const CopperBench *bench, CopperTrial *trial);
+
 // These give false after reporting an error, but for copper_bench_call.
 
 // Loads the program afresh, with noise where it may hold anything, and runs MODULE_init.
 bool copper_bench_load(CopperBench *bench, CopperTrial *trial, uint64_t seed);
 // Calls a routine and lets its blits finish. False if it does not return.
 bool copper_bench_call(CopperBench *bench, const char *symbol, AmigaCpuRegisters registers);
-// Runs and checks frames of one copy of the list.
-bool copper_bench_run(CopperBench *bench, CopperTrial *trial, uint32_t copy);
+// Runs and checks frames of the trial's copy of the list.
+bool copper_bench_run(CopperBench *bench, CopperTrial *trial);
 
 // Runs the demo and the model for so many passes, and stops the machine with its memory as it is.
 // False, with no report, if either fails or the list is not the one that the demo shows.

@@ -51,9 +51,9 @@ static ShownSprite place_sprite(const CopperTrial *trial, const CopperScene *sce
         index += other->slot == sprite->slot;
     }
     size_t count = 0;
-    const ModelPlace place =
-        first ? model_places(trial->model, sprite->slot, BUILTIN_COPPER_SPRITE, &count)[index - 1]
-              : (ModelPlace){0};
+    const ModelPlace place = first ? model_places(trial->model, sprite->slot, 0,
+                                                  BUILTIN_COPPER_SPRITE, &count)[index - 1]
+                                   : (ModelPlace){0};
     if (place.placing != MODEL_AS_DECLARED) {
         const bool follows = place.placing == MODEL_FOLLOWING;
         at[0] = place.x + (follows ? at[0] - ir_number(first, "x") : 0);
@@ -210,9 +210,7 @@ static int32_t narrow_color(const Painter *painter, uint32_t value) {
     for (size_t i = 0; i < 16; i++) {
         is_known &= !painter->is_recolored[i];
     }
-    const bool is_faded = painter->display->slot &&
-                          model_fade_of(painter->trial->model, painter->display->slot)->steps;
-    return is_known && !is_faded
+    return is_known && !copper_trial_is_faded(painter->trial, painter->display->slot)
                ? (int32_t)((layer_color(painter, 0, value) >> 6 & 0x030303) * 0x55)
                : NO_COLOR;
 }
@@ -307,6 +305,7 @@ static bool check_row(Painter *painter, const Picture *picture, int32_t y) {
     const int32_t line = display->window.top + (y >> display->is_interlaced);
     const int32_t first_moment = line * COPPER_LINE_SLOTS + display->window.left / 2;
     const bool is_behind = ir_word_is(display->statement->call, "sprites", "behind");
+    const int32_t first_visible = (int32_t)amiga_raster_window(painter->trial->watch->amiga).column;
     start_line(painter, line);
     for (int32_t x = 0; x < display->width; x++) {
         const int32_t column = display->window.left + (x >> display->resolution);
@@ -323,7 +322,8 @@ static bool check_row(Painter *painter, const Picture *picture, int32_t y) {
             (painter->last_color_write == moment && (moment > first_moment || column % 2 == 0)) ||
             next_color_write(painter) == moment + BLURRED_COLUMNS;
         const uint32_t found = picture->pixels[(size_t)y * picture->width + (size_t)x];
-        if (wanted != NO_COLOR && !is_changing && found != (uint32_t)wanted) {
+        if (wanted != NO_COLOR && !is_changing && column >= first_visible &&
+            found != (uint32_t)wanted) {
             return copper_trial_fail(
                 painter->trial, display->statement->position,
                 "pixel (%d, %d) of this display, on line %d, shows #%06x and should show #%06x", x,
@@ -339,10 +339,11 @@ static Layer layer_of(const Painter *painter, size_t index) {
     const IrCall *call = display->statement->call;
     const IrRegion *region = ir_value(call, index ? "back" : "bitmap")->region;
     const IrBuffer *bitmap = region->surface->buffer;
-    const uint32_t shown =
-        (*model_hidden(trial->model, bitmap) + bitmap->copies - 1) % bitmap->copies;
-    const ModelPlace scroll =
-        display->slot ? model_scrolls(trial->model, display->slot)[index] : (ModelPlace){0};
+    const uint32_t shown = copper_shown_copy(trial->model, bitmap);
+    const ModelPlace scroll = display->slot
+                                  ? model_scrolls(trial->model, display->slot,
+                                                  copper_trial_copy(trial, display->slot))[index]
+                                  : (ModelPlace){0};
     const int64_t step =
         trial->watch->profile->chipset == CHIPSET_AGA ? 1 : 1 << display->resolution;
     Layer layer = {region->surface,

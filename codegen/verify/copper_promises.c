@@ -8,6 +8,11 @@ typedef struct SlotCount {
     int32_t first_line; // of its first wait, as declared
 } SlotCount;
 
+typedef struct MovedWait {
+    const IrStatement *key;
+    int32_t value; // its line
+} MovedWait;
+
 typedef struct Reader {
     const CopperTrial *trial;
     const IrList *list;
@@ -18,7 +23,7 @@ typedef struct Reader {
     const IrList **visited;
     bool is_weaving;
     bool has_raw_flow;
-    bool is_in_order;
+    MovedWait *moved;
     int32_t lowest_line;
 } Reader;
 
@@ -73,8 +78,9 @@ static int32_t moved_line(Reader *reader, int32_t line) {
     }
     SlotCount *count = count_of(reader);
     size_t places = 0;
-    const ModelPlace place =
-        model_places(reader->trial->model, reader->now.slot, BUILTIN_WAIT, &places)[count->waits];
+    const ModelPlace place = model_places(reader->trial->model, reader->now.slot,
+                                          copper_trial_copy(reader->trial, reader->now.slot),
+                                          BUILTIN_WAIT, &places)[count->waits];
     count->first_line = count->waits++ ? count->first_line : line;
     return place.placing == MODEL_AS_DECLARED ? line
            : place.placing == MODEL_PLACED    ? (int32_t)place.y
@@ -107,10 +113,9 @@ static void read_wait(Reader *reader, const IrStatement *statement) {
                   : ir_has(call, "hpos") ? (int32_t)ir_number(call, "hpos") & ~1
                                          : 0;
     now->follows &= !reader->is_weaving;
-    // A woven list has the order of its lines as declared, so there a moved wait is not followed.
-    reader->is_in_order &=
-        now->line < (int32_t)reader->trial->watch->profile->lines &&
-        (reader->is_weaving ? moved == line : now->line >= reader->lowest_line + (moved != line));
+    if (moved != line) {
+        hmput(reader->moved, statement, moved);
+    }
     reader->lowest_line = MAXIMUM(reader->lowest_line, now->line);
     if (now->kind == PROMISE_AFTER) {
         promise(reader, statement, 0);
@@ -238,13 +243,40 @@ static void read_block(Reader *reader, const IrStatement *block) {
     }
 }
 
+// Effects are woven, and displays have waits of their own, so the order is that of the
+// instructions.
+static bool is_in_order(Reader *reader, const IrList *list) {
+    const CopperItem *items =
+        copper_list_of(reader->trial->image->product->lists, list)->features->items;
+    int32_t above = -1;
+    bool has_above_moved = false;
+    FOR_EACH (item, items) {
+        if (item->role != COPPER_ROLE_WAIT) {
+            continue;
+        }
+        const MovedWait *moved = hmgetp_null(reader->moved, item->instruction.statement);
+        const int32_t line = moved ? moved->value : item->line;
+        if ((moved || has_above_moved) &&
+            (line <= above || line >= (int32_t)reader->trial->watch->profile->lines)) {
+            return false;
+        }
+        above = line + item->lines_held;
+        has_above_moved = moved != NULL;
+    }
+    return true;
+}
+
 CopperPromises copper_read_promises(const CopperTrial *trial) {
-    Reader reader = {trial, .is_in_order = true};
+    Reader reader = {.trial = trial};
     read_list(&reader, trial->list->source);
+    CopperPromises promises = {ARENA_FREEZE(trial->arena, reader.all), reader.has_raw_flow, true};
+    FOR_EACH (list, reader.visited) {
+        promises.is_in_order &= is_in_order(&reader, *list);
+    }
     hmfree(reader.counts);
+    hmfree(reader.moved);
     arrfree(reader.visited);
-    return (CopperPromises){ARENA_FREEZE(trial->arena, reader.all), reader.has_raw_flow,
-                            reader.is_in_order};
+    return promises;
 }
 
 bool copper_waits_are_in_order(const CopperTrial *trial) {

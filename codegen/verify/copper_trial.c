@@ -55,10 +55,20 @@ bool copper_trial_fail(const CopperTrial *trial, Position position, const char *
     return false;
 }
 
+uint32_t copper_trial_copy(const CopperTrial *trial, const IrSlot *slot) {
+    return slot->list == trial->list->source ? trial->copy
+                                             : copper_shown_copy(trial->model, slot->list->buffer);
+}
+
+bool copper_trial_is_faded(const CopperTrial *trial, const IrSlot *slot) {
+    return slot && model_fade_of(trial->model, slot, copper_trial_copy(trial, slot))->steps;
+}
+
 uint32_t copper_trial_fade(const CopperTrial *trial, const IrSlot *slot, uint32_t color) {
-    const ModelFade *fade = slot && trial->is_patched ? model_fade_of(trial->model, slot) : NULL;
-    return fade && fade->steps
-               ? color_mix((uint32_t)fade->from, color, (double)fade->level / (double)fade->steps,
-                           fade->is_oklab)
-               : color;
+    if (!copper_trial_is_faded(trial, slot)) {
+        return color;
+    }
+    const ModelFade *fade = model_fade_of(trial->model, slot, copper_trial_copy(trial, slot));
+    return color_mix((uint32_t)fade->from, color, (double)fade->level / (double)fade->steps,
+                     fade->is_oklab);
 }

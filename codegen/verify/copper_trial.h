@@ -13,6 +13,7 @@ typedef struct CopperTrial {
     Arena *arena; // lasts for one run of a list
     const AmigaImage *image;
     const CopperList *list; // where the copper starts
+    uint32_t copy;          // of that list
     CopperWatch *watch;
     Model *model;
     const uint8_t *initial;     // chip RAM just after MODULE_init
@@ -44,6 +45,10 @@ int32_t copper_replay_step(CopperReplay *replay, const AmigaCopperStep *step);
 bool copper_trial_fail(const CopperTrial *trial, Position position, const char *format, ...)
     PRINTF_LIKE(3);
 
+// The copy of the slot's list that this frame runs.
+uint32_t copper_trial_copy(const CopperTrial *trial, const IrSlot *slot);
+
+bool copper_trial_is_faded(const CopperTrial *trial, const IrSlot *slot);
 // A colour after any fade of its slot, which may be NULL.
 uint32_t copper_trial_fade(const CopperTrial *trial, const IrSlot *slot, uint32_t color);
 
@@ -55,6 +60,10 @@ bool copper_sprites_are_in_order(const CopperTrial *trial);
 bool copper_check_writes(CopperTrial *trial);
 // The picture must be the bitmaps and the sprites that the source named.
 bool copper_check_picture(CopperTrial *trial);
+
+static inline uint32_t copper_shown_copy(Model *model, const IrBuffer *buffer) {
+    return (*model_hidden(model, buffer) + buffer->copies - 1) % buffer->copies;
+}
 
 static inline bool copper_is_call(const IrStatement *statement, BuiltinId builtin) {
     return statement && statement->kind == IR_BUILTIN && statement->call->builtin == builtin;

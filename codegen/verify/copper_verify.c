@@ -29,8 +29,8 @@ static bool verify_list(CopperBench *bench, const CopperList *list) {
     bool is_right = true;
     for (uint32_t copy = 0; is_right && copy < list->source->buffer->copies; copy++) {
         CopperTrial trial = copper_bench_trial(bench, list);
-        is_right =
-            copper_bench_load(bench, &trial, 1 + copy) && copper_bench_run(bench, &trial, copy);
+        trial.copy = copy;
+        is_right = copper_bench_load(bench, &trial, 1 + copy) && copper_bench_run(bench, &trial);
         if (is_right && copy == 0) {
             bench->writes += trial.writes_checked;
             bench->pictures += trial.has_compared_picture;
@@ -43,7 +43,7 @@ static bool verify_list(CopperBench *bench, const CopperList *list) {
         if (is_right && copy == 0 && trial.has_compared_picture) {
             scramble_colors(bench, list);
             trial.has_noisy_colors = true;
-            is_right = copper_bench_run(bench, &trial, copy);
+            is_right = copper_bench_run(bench, &trial);
         }
         arena_destroy(trial.arena);
     }
@@ -55,15 +55,13 @@ static bool verify_list(CopperBench *bench, const CopperList *list) {
 typedef struct Reach {
     const CopperList *list;
     bool *is_visited; // for each routine
-    bool patches, flips_list;
-    bool patches_after_flip;
+    bool patches;
     bool takes_over; // it starts a list, or writes a register
 } Reach;
 
 static void note_flip(Reach *reach, const IrValue *value) {
     const IrBuffer *buffer = value->kind == IR_VALUE_COPPER ? value->list->buffer : value->buffer;
-    reach->patches_after_flip |= reach->flips_list && buffer == reach->list->source->buffer;
-    reach->flips_list |= buffer == reach->list->source->buffer;
+    reach->patches |= buffer == reach->list->source->buffer;
     FOR_EACH (item, reach->list->features->items) {
         reach->patches |= item->playfield && item->playfield->surface->buffer == buffer;
     }
@@ -83,9 +81,7 @@ static void note_reach(void *context, const IrStatement *statement) {
                copper_is_call(statement, BUILTIN_MOVE_WAIT) ||
                copper_is_call(statement, BUILTIN_MOVE_SPRITE) ||
                copper_is_call(statement, BUILTIN_FADE)) {
-        const bool is_this = statement->call->arguments[0].value.slot->list == reach->list->source;
-        reach->patches |= is_this;
-        reach->patches_after_flip |= is_this && reach->flips_list;
+        reach->patches |= statement->call->arguments[0].value.slot->list == reach->list->source;
     }
     reach->takes_over |= copper_is_call(statement, BUILTIN_START) || statement->kind == IR_WRITE;
 }
@@ -105,7 +101,7 @@ static bool patches_list(const CopperBench *bench, const IrRoutine *routine,
     FOR_EACH (parameter, routine->parameters) {
         is_callable &= parameter->variable != NULL;
     }
-    return is_callable && reach.patches && !reach.patches_after_flip && !reach.takes_over;
+    return is_callable && reach.patches && !reach.takes_over;
 }
 
 // The ends of each range, the lines about the crossing, and then a seeded sample.
@@ -118,6 +114,12 @@ static int32_t sample_argument(IrRange range, size_t sample, size_t parameter, R
     return value >= range.low && value <= range.high
                ? (int32_t)value
                : random_between(random, (int32_t)range.low, (int32_t)range.high);
+}
+
+static bool check_shown_copy(const CopperTrial *trial, const IrRoutine *routine) {
+    return trial->copy == copper_shown_copy(trial->model, trial->list->source->buffer) ||
+           copper_trial_fail(trial, routine->position, "COP1LC is left at the hidden copy of '%s'",
+                             trial->list->source->name);
 }
 
 // Arguments that put waits or sprites out of their order are the caller's fault, and are passed
@@ -140,8 +142,14 @@ static bool verify_patch(CopperBench *bench, CopperTrial *trial, const IrRoutine
     if (!copper_bench_load(bench, trial, sample)) {
         return false;
     }
-    if (!model_call(trial->model, routine, arguments) || !copper_waits_are_in_order(trial) ||
-        !copper_sprites_are_in_order(trial)) {
+    if (!model_call(trial->model, routine, arguments)) {
+        return true;
+    }
+    // Without a flip, it is the hidden copy that holds the patch.
+    const IrBuffer *list = trial->list->source->buffer;
+    const bool flips = *model_hidden(trial->model, list) != 0;
+    trial->copy = flips ? copper_shown_copy(trial->model, list) : 0;
+    if (!copper_waits_are_in_order(trial) || !copper_sprites_are_in_order(trial)) {
         return true;
     }
     bench->watch->circumstance = circumstance;
@@ -151,7 +159,10 @@ static bool verify_patch(CopperBench *bench, CopperTrial *trial, const IrRoutine
     }
     verify_adopt_memory(bench->build->program, &bench->device, trial->model);
     bench->patches++;
-    return copper_bench_run(bench, trial, 0);
+    if (flips) {
+        copper_bench_follow_flip(bench, trial);
+    }
+    return (!flips || check_shown_copy(trial, routine)) && copper_bench_run(bench, trial);
 }
 
 static bool verify_patches(CopperBench *bench, const CopperList *list) {
@@ -171,10 +182,9 @@ static bool verify_patches(CopperBench *bench, const CopperList *list) {
     return is_right;
 }
 
-// The model's notes do not tell two copies of a list apart, so a demo that flips one is left out.
 static bool verify_in_demo(CopperBench *bench, const CopperList *list) {
     const IrRoutine *demo = bench->build->program->demo;
-    if (!demo || list->source->buffer->copies > 1 || !reach_of(bench, demo, list).patches) {
+    if (!demo || !reach_of(bench, demo, list).patches) {
         return true;
     }
     const IrStatement *loop =
@@ -190,7 +200,7 @@ static bool verify_in_demo(CopperBench *bench, const CopperList *list) {
         bench->watch->circumstance = "after the demo's first frames";
         verify_adopt_memory(bench->build->program, &bench->device, trial.model);
         bench->patches++;
-        is_right = copper_bench_run(bench, &trial, 0);
+        is_right = check_shown_copy(&trial, demo) && copper_bench_run(bench, &trial);
     }
     arena_destroy(trial.arena);
     return is_right;

@@ -10,6 +10,7 @@ typedef struct Outcome {
     int32_t words;                 // of the statement's own that ran
     int32_t color_index;           // the colour that it left
     uint32_t color;
+    bool has_low_nibbles;
     bool banks_are_the_users;
 } Outcome;
 
@@ -104,7 +105,7 @@ static bool check_slot_word(const Checker *checker, const CopperPromise *promise
                           source_word(trial, write, step->words[0]));
     }
     const bool is_faded =
-        write->color_index >= 0 && model_fade_of(trial->model, slot)->steps && !slot->is_written;
+        write->color_index >= 0 && copper_trial_is_faded(trial, slot) && !slot->is_written;
     const uint32_t wanted =
         is_faded ? ir_color_to_12_bits(copper_trial_fade(trial, slot, source_color(write)))
                  : bytes_read_big(model_memory(trial->model, buffer) + offset, 2);
@@ -208,6 +209,7 @@ static bool check_write(Checker *checker, const CopperPromise *promise,
         return false;
     }
     if (is_low) {
+        outcome->has_low_nibbles = true;
         return true;
     }
     outcome->words++;
@@ -382,8 +384,10 @@ static bool check_color_left(const Checker *checker, const CopperPromise *promis
     if (write->color_index < 0 || outcome->banks_are_the_users || outcome->color_index < 0) {
         return true;
     }
-    const uint32_t wanted = shown_color(checker, source_color(write));
-    const bool is_cut = promise->slot || (promise->may_be_skipped && outcome->color != wanted);
+    const uint32_t wanted =
+        shown_color(checker, copper_trial_fade(checker->trial, promise->slot, source_color(write)));
+    const bool is_cut = (promise->slot && !outcome->has_low_nibbles) ||
+                        (promise->may_be_skipped && outcome->color != wanted);
     return (outcome->color_index == write->color_index && (is_cut || outcome->color == wanted)) ||
            copper_trial_fail(
                checker->trial, promise->statement->position,

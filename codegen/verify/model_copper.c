@@ -2,19 +2,26 @@
 
 #include "base/array.h"
 
-// Notes are kept by address, and a slot has room for several.
-enum { NOTE_SCROLLS, NOTE_FADE, NOTE_COUNTS, NOTE_SPRITES, NOTE_WAITS };
+// Notes are kept by address, and a slot has room for several. The last three kinds have one for
+// each copy of the list.
+enum {
+    NOTE_COUNTS,
+    NOTE_SPRITES,
+    NOTE_SCROLLS,
+    NOTE_FADE = NOTE_SCROLLS + 2,
+    NOTE_WAITS = NOTE_FADE + 2
+};
 
 static void *notes(Model *model, const IrSlot *slot, size_t which, size_t size) {
     return model_notes(model, (const char *)slot + which, size / sizeof(int64_t));
 }
 
-ModelPlace *model_scrolls(Model *model, const IrSlot *slot) {
-    return notes(model, slot, NOTE_SCROLLS, 2 * sizeof(ModelPlace));
+ModelPlace *model_scrolls(Model *model, const IrSlot *slot, uint32_t copy) {
+    return notes(model, slot, NOTE_SCROLLS + copy, 2 * sizeof(ModelPlace));
 }
 
-ModelFade *model_fade_of(Model *model, const IrSlot *slot) {
-    return notes(model, slot, NOTE_FADE, sizeof(ModelFade));
+ModelFade *model_fade_of(Model *model, const IrSlot *slot, uint32_t copy) {
+    return notes(model, slot, NOTE_FADE + copy, sizeof(ModelFade));
 }
 
 typedef struct Tally {
@@ -34,7 +41,8 @@ static void count_in_slot(void *context, const IrStatement *statement) {
     }
 }
 
-ModelPlace *model_places(Model *model, const IrSlot *slot, BuiltinId of, size_t *count) {
+ModelPlace *model_places(Model *model, const IrSlot *slot, uint32_t copy, BuiltinId of,
+                         size_t *count) {
     const bool is_wait = of == BUILTIN_WAIT;
     int64_t *counts = notes(model, slot, NOTE_COUNTS, 2 * sizeof(int64_t));
     if (counts[is_wait] == 0) {
@@ -43,8 +51,12 @@ ModelPlace *model_places(Model *model, const IrSlot *slot, BuiltinId of, size_t 
         counts[is_wait] = tally.count;
     }
     *count = (size_t)counts[is_wait];
-    return notes(model, slot, is_wait ? NOTE_WAITS : NOTE_SPRITES,
+    return notes(model, slot, is_wait ? NOTE_WAITS + copy : NOTE_SPRITES,
                  (*count + 1) * sizeof(ModelPlace));
+}
+
+static uint32_t patched_copy(Model *model, const IrSlot *slot) {
+    return *model_hidden(model, slot->list->buffer);
 }
 
 static const IrSlot *patched_slot(Model *model, const IrCall *call) {
@@ -60,7 +72,9 @@ static const IrSlot *patched_slot(Model *model, const IrCall *call) {
 bool model_scroll(Model *model, const IrCall *call) {
     const ModelPlace place = {MODEL_PLACED, model_integer(model, call, "x"),
                               model_integer(model, call, "y")};
-    model_scrolls(model, patched_slot(model, call))[ir_word_is(call, "layer", "back")] = place;
+    const IrSlot *slot = patched_slot(model, call);
+    model_scrolls(model, slot, patched_copy(model, slot))[ir_word_is(call, "layer", "back")] =
+        place;
     return true;
 }
 
@@ -70,8 +84,8 @@ bool model_move(Model *model, const IrCall *call) {
     ModelPlace place = {MODEL_FOLLOWING, is_wait ? 0 : model_integer(model, call, "x"),
                         model_integer(model, call, is_wait ? "line" : "y")};
     size_t count = 0;
-    ModelPlace *places =
-        model_places(model, slot, is_wait ? BUILTIN_WAIT : BUILTIN_COPPER_SPRITE, &count);
+    ModelPlace *places = model_places(model, slot, patched_copy(model, slot),
+                                      is_wait ? BUILTIN_WAIT : BUILTIN_COPPER_SPRITE, &count);
     if (is_wait && (place.y < 0 || place.y > 312)) {
         return model_fail(model, call->position, "the line is %lld, outside 0 to 312",
                           (long long)place.y);
@@ -95,7 +109,8 @@ bool model_move(Model *model, const IrCall *call) {
 bool model_fade(Model *model, const IrCall *call) {
     const int64_t steps = ir_number(call, "steps");
     const int64_t level = model_integer(model, call, "level");
-    *model_fade_of(model, patched_slot(model, call)) =
+    const IrSlot *slot = patched_slot(model, call);
+    *model_fade_of(model, slot, patched_copy(model, slot)) =
         (ModelFade){steps, MINIMUM(MAXIMUM(level, 0), steps), ir_value(call, "from")->color,
                     ir_word_is(call, "space", "oklab")};
     return true;

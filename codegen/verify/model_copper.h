@@ -20,8 +20,11 @@ typedef struct ModelFade {
     int64_t level, from, is_oklab;
 } ModelFade;
 
+// `copy` is that of the slot's list. All copies share their sprites.
+
 // Of the front and the back playfield.
-ModelPlace *model_scrolls(Model *model, const IrSlot *slot);
+ModelPlace *model_scrolls(Model *model, const IrSlot *slot, uint32_t copy);
 // One for each sprite(), or each wait(), of the slot, in the order of the source.
-ModelPlace *model_places(Model *model, const IrSlot *slot, BuiltinId of, size_t *count);
-ModelFade *model_fade_of(Model *model, const IrSlot *slot);
+ModelPlace *model_places(Model *model, const IrSlot *slot, uint32_t copy, BuiltinId of,
+                         size_t *count);
+ModelFade *model_fade_of(Model *model, const IrSlot *slot, uint32_t copy);

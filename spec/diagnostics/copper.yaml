@@ -5,6 +5,9 @@ late-write:
 wait-order:
   level: hazard
   meaning: A wait is for a line above one that the copper has already waited for.
+wait-range:
+  level: warning
+  meaning: The range of a line given to move_wait() reaches past a fixed wait, or past the start of a display.
 weave-conflict:
   level: hazard
   meaning: Two woven effects give one register different values at the same position.
