@@ -17,6 +17,7 @@ struct Diagnostics {
     bool warnings_are_errors;
     const char **names;   // loaded on first use
     Severity *severities; // in step with names
+    const char **meanings;
 };
 
 Diagnostics *diagnostics_create(Arena *arena) {
@@ -25,6 +26,7 @@ Diagnostics *diagnostics_create(Arena *arena) {
     ARENA_OWN_ARRAY(arena, diagnostics->reports);
     ARENA_OWN_ARRAY(arena, diagnostics->names);
     ARENA_OWN_ARRAY(arena, diagnostics->severities);
+    ARENA_OWN_ARRAY(arena, diagnostics->meanings);
     return diagnostics;
 }
 
@@ -37,6 +39,7 @@ static void load_names_from(Diagnostics *diagnostics, const char *path) {
                                                                   : SEVERITY_OFF;
         arrput(diagnostics->names, entry->key);
         arrput(diagnostics->severities, severity);
+        arrput(diagnostics->meanings, yaml_get(entry, "meaning")->text);
     }
 }
 
@@ -48,6 +51,18 @@ const char *const *diagnostics_names(Diagnostics *diagnostics) {
         }
     }
     return diagnostics->names;
+}
+
+void diagnostics_print_names(Diagnostics *diagnostics, FILE *stream) {
+    const char *const *names = diagnostics_names(diagnostics);
+    for (ptrdiff_t i = 0; i < arrlen(names); i++) {
+        const Severity severity = diagnostics->severities[i];
+        fprintf(stream, "%-22s %-8s %s\n", names[i],
+                severity == SEVERITY_ERROR ? "hazard"
+                : severity == SEVERITY_OFF ? "off"
+                                           : "warning",
+                diagnostics->meanings[i]);
+    }
 }
 
 static Severity *find_severity(Diagnostics *diagnostics, const char *name) {

@@ -51,6 +51,8 @@ bool diagnostics_configure(Diagnostics *diagnostics, const char *option);
 
 // The names in spec/diagnostics, as an stb_ds array.
 const char *const *diagnostics_names(Diagnostics *diagnostics);
+// A line for each: its name, its level and its meaning.
+void diagnostics_print_names(Diagnostics *diagnostics, FILE *stream);
 
 // Prints what has not been printed yet.
 void diagnostics_flush(Diagnostics *diagnostics, FILE *stream, DiagnosticsStyle style);

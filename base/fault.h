@@ -15,3 +15,6 @@ typedef enum ExitStatus {
 #define REQUIRE(condition) ((condition) ? (void)0 : FAULT("%s is false", #condition))
 
 _Noreturn void fault_at(const char *file, int line, const char *format, ...) PRINTF_LIKE(3);
+
+// From now on a crash too ends with a message and EXIT_STATUS_INTERNAL.
+void fault_catch_crashes(void);

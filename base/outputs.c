@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,6 +15,33 @@ typedef struct Pending {
     const char *place;     // the path with links followed
     const char *temporary; // NULL for a stream, which cannot be replaced
 } Pending;
+
+// An stb_ds array, which is global for the sake of a signal handler.
+static Pending *volatile all_pending;
+
+static void remove_temporaries(void) {
+    FOR_EACH (pending, all_pending) {
+        if (pending->temporary) {
+            unlink(pending->temporary);
+        }
+    }
+}
+
+static void die_tidily(int number) {
+    remove_temporaries();
+    raise(number);
+}
+
+static void catch_interruptions(void) {
+    static const int SIGNALS[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+    const struct sigaction tidy = {.sa_handler = die_tidily, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        struct sigaction old;
+        if (sigaction(SIGNALS[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL) {
+            sigaction(SIGNALS[i], &tidy, NULL);
+        }
+    }
+}
 
 void files_stage(Files *files, const char *path, Bytes bytes) {
     arrput(files->outputs, ((Output){path, bytes}));
@@ -64,13 +92,15 @@ static bool prepare(Files *files, Pending *pending) {
     free(real);
     const char *temporary =
         arena_format(files->arena, "%s.%ld.tmp", pending->place, (long)getpid());
-    const int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (descriptor < 0) {
-        return fail(files, output,
-                    errno == EEXIST ? "two outputs have this name" : strerror(errno));
+    FOR_EACH (other, all_pending) {
+        if (other->temporary && path_is_same_file(other->temporary, temporary)) {
+            return fail(files, output, "two outputs have this name");
+        }
     }
+    unlink(temporary); // left by a killed run that had the same process number
     pending->temporary = temporary;
-    return write_and_close(descriptor, output->bytes) || fail(files, output, strerror(errno));
+    return write_and_close(open(temporary, O_WRONLY | O_CREAT | O_EXCL, 0666), output->bytes) ||
+           fail(files, output, strerror(errno));
 }
 
 static bool write_stream(Files *files, const Output *output) {
@@ -82,12 +112,15 @@ static bool write_stream(Files *files, const Output *output) {
 
 bool files_commit(Files *files) {
     Pending *all = NULL;
-    bool is_well = true;
     FOR_EACH (output, files->outputs) {
         arrput(all, ((Pending){.output = output}));
-        if (is_well && !is_stream(output->path)) {
-            is_well = check_place(files, output) && prepare(files, &arrlast(all));
-        }
+    }
+    all_pending = all;
+    catch_interruptions();
+    bool is_well = true;
+    FOR_EACH (pending, all) {
+        is_well = is_well && (is_stream(pending->output->path) ||
+                              (check_place(files, pending->output) && prepare(files, pending)));
     }
     FOR_EACH (pending, all) {
         is_well = is_well && (pending->temporary || write_stream(files, pending->output));
@@ -96,10 +129,9 @@ bool files_commit(Files *files) {
         if (pending->temporary && is_well && rename(pending->temporary, pending->place) != 0) {
             is_well = fail(files, pending->output, strerror(errno));
         }
-        if (pending->temporary && !is_well) {
-            unlink(pending->temporary);
-        }
     }
+    remove_temporaries();
+    all_pending = NULL;
     arrfree(all);
     arrfree(files->outputs);
     return is_well;

@@ -63,6 +63,7 @@ static ExitStatus finish(Command *command, ExitStatus status) {
 }
 
 int main(int count, char **words) {
+    fault_catch_crashes();
     signal(SIGXFSZ, SIG_IGN); // a file that grows too large is then an error that can be cleaned up
     ExitStatus status = EXIT_STATUS_SUCCESS;
     for (bool goes_on = true; goes_on;) {

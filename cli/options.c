@@ -110,7 +110,9 @@ static void print_overview(FILE *stream) {
                 i ? "      " : "usage:", SUBCOMMANDS[i].name, SUBCOMMANDS[i].operands,
                 SUBCOMMANDS[i].about);
     }
-    fputs("\n`blitc SUBCOMMAND --help` lists its options.\n", stream);
+    fputs(
+        "\n`blitc SUBCOMMAND --help` lists its options, and `blitc --warnings` the names for -W.\n",
+        stream);
 }
 
 static void print_help(Arena *arena, const Subcommand *subcommand) {
@@ -195,7 +197,7 @@ static bool apply(Command *command, const Option *option, const char *operand) {
     }
 }
 
-static ExitStatus reject_operand(Command *command, const Option *option, const char *operand) {
+static ExitStatus reject_operand(const Option *option, const char *operand) {
     if (option->kind == OPTION_FRAMES) {
         return command_usage_error("--frames takes a number up to %d, not '%s'", FRAME_LIMIT,
                                    operand);
@@ -204,13 +206,7 @@ static ExitStatus reject_operand(Command *command, const Option *option, const c
         return command_usage_error("--%s takes %s, not '%s'", option->name, option->operand,
                                    operand);
     }
-    Text names = {0};
-    const char *const *known = diagnostics_names(command->diagnostics);
-    FOR_EACH (name, known) {
-        text_format(&names, " %s", *name);
-    }
-    return command_usage_error("-W%s names no warning. The names are:%s", operand,
-                               text_finish(&names, command->arena));
+    return command_usage_error("-W%s names no warning; `blitc --warnings` lists them", operand);
 }
 
 static ExitStatus reject_word(const char *word, bool lacks_operand) {
@@ -307,7 +303,7 @@ static bool read_options(Command *command, const Subcommand *subcommand, int cou
         } else if ((option->operand && strchr(option->operand, '|') &&
                     !is_among_choices(optarg, option->operand)) ||
                    !apply(command, option, optarg)) {
-            *status = reject_operand(command, option, optarg);
+            *status = reject_operand(option, optarg);
         }
     }
     for (; optind < count && *status == EXIT_STATUS_SUCCESS; optind++) {
@@ -333,6 +329,8 @@ const Subcommand *options_parse(Command *command, int count, char **words, ExitS
     }
     if (strcmp(first, "--version") == 0) {
         puts("blitc " VERSION);
+    } else if (strcmp(first, "--warnings") == 0) {
+        diagnostics_print_names(command->diagnostics, stdout);
     } else if (is_among_choices(first, "--help|-h|help") || count <= 1) {
         print_overview(count > 1 ? stdout : stderr);
         *status = count > 1 ? EXIT_STATUS_SUCCESS : EXIT_STATUS_USAGE;

@@ -17,7 +17,7 @@ word [A-Za-z0-9_]
 
 %%
 
-[ \t\f\v]+|\xc2\xa0|\xa0    {}
+([ \t\f\v]|\xc2?\xa0)+      {}
 "//".*                      {}
 "/*"                        { yyextra->comment = yyextra->span; BEGIN(COMMENT); }
 <COMMENT>"*/"               { BEGIN(INITIAL); }

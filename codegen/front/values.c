@@ -128,23 +128,34 @@ static const uint8_t *next_character(const uint8_t *at, int64_t *code) {
     return at + 1 + is_pair;
 }
 
-static IrValue *characters_of(const char *string) {
+// A character that UTF-8 spells and Latin-1 lacks would otherwise pass for several others.
+static bool check_character(Evaluator *evaluator, const Node *node, const uint8_t *at) {
+    const bool is_wide = at[0] >= 0xc4 && at[0] <= 0xf4 && (at[1] & 0xc0) == 0x80;
+    if (is_wide) {
+        evaluator_fail(evaluator, node, "this string has a character that is not in Latin-1");
+        diagnostics_cure(evaluator->diagnostics, "give a list of the font's own codes");
+    }
+    return !is_wide;
+}
+
+static IrValue *characters_of(Evaluator *evaluator, const Node *node, const char *string) {
     IrValue *characters = NULL;
     int64_t code = 0;
     for (const uint8_t *at = (const uint8_t *)string; *at;) {
+        const bool is_fit = check_character(evaluator, node, at);
         at = next_character(at, &code);
-        arrput(characters, ir_number_value(code));
+        arrput(characters, is_fit ? ir_number_value(code) : NO_VALUE);
     }
     return characters;
 }
 
-// Walks to the character at `index`, or to the end. Gives how many it passed.
-static int64_t seek_character(const char *string, int64_t index, int64_t *code) {
-    int64_t count = 0;
-    for (const uint8_t *at = (const uint8_t *)string; *at && count <= index; count++) {
-        at = next_character(at, code);
+// Walks past `count` characters, or to the end. Gives how many it passed.
+static int64_t skip_characters(const uint8_t **at, int64_t count) {
+    int64_t passed = 0;
+    for (int64_t code = 0; **at && passed < count; passed++) {
+        *at = next_character(*at, &code);
     }
-    return count;
+    return passed;
 }
 
 static int64_t span_length(const IrSpan *span) {
@@ -160,14 +171,13 @@ static int64_t span_length(const IrSpan *span) {
 }
 
 int64_t value_length(IrValue value) {
-    int64_t code = 0;
     switch (value.kind) {
     case IR_VALUE_SEQUENCE:
         return arrlen(value.items);
     case IR_VALUE_RANGE:
         return span_length(value.span);
     case IR_VALUE_STRING:
-        return seek_character(value.string, INT64_MAX - 1, &code);
+        return skip_characters(&(const uint8_t *){(const uint8_t *)value.string}, INT64_MAX);
     case IR_VALUE_PALETTE:
         return arrlen(value.palette->colors);
     case IR_VALUE_BUFFER:
@@ -177,17 +187,24 @@ int64_t value_length(IrValue value) {
     }
 }
 
-IrValue value_item(Evaluator *evaluator, const Node *node, IrValue value, int64_t index) {
+static IrValue character_at(Evaluator *evaluator, const Node *node, const char *string,
+                            int64_t index) {
+    const uint8_t *at = (const uint8_t *)string;
     int64_t code = 0;
+    skip_characters(&at, index);
+    next_character(at, &code);
+    evaluator->pass->steps += strlen(string) / 8; // its length is counted for each index too
+    return check_character(evaluator, node, at) ? ir_number_value(code) : NO_VALUE;
+}
+
+IrValue value_item(Evaluator *evaluator, const Node *node, IrValue value, int64_t index) {
     switch (value.kind) {
     case IR_VALUE_SEQUENCE:
         return value.items[index];
     case IR_VALUE_RANGE:
         return ir_number_value(value.span->first.number + index);
     case IR_VALUE_STRING:
-        seek_character(value.string, index, &code);
-        evaluator->pass->steps += (uint64_t)index / 8;
-        return ir_number_value(code);
+        return character_at(evaluator, node, value.string, index);
     case IR_VALUE_PALETTE:
         return ir_color_value(value.palette->colors[index]);
     default:
@@ -213,7 +230,7 @@ IrValue value_to_sequence(Evaluator *evaluator, const Node *node, IrValue value)
         return NO_VALUE;
     }
     if (value.kind == IR_VALUE_STRING) {
-        return value_of_items(evaluator, characters_of(value.string));
+        return value_of_items(evaluator, characters_of(evaluator, node, value.string));
     }
     IrValue *items = NULL;
     for (int64_t i = 0; i < length; i++) {

@@ -51,6 +51,10 @@ bool amiga_device_call_address(AmigaDevice *device, uint32_t address, AmigaCpuRe
 bool amiga_device_start(AmigaDevice *device);
 // Runs the demo until the frame ends, or if `one_pass` until a pass is complete.
 bool amiga_device_advance(AmigaDevice *device, bool one_pass);
+// Between two passes: makes the next one that of the frame given.
+void amiga_device_set_next_frame(AmigaDevice *device, uint32_t frame);
+// The N of demo(frames: N), or else UINT32_MAX.
+uint32_t amiga_frame_limit(const IrProgram *program);
 bool amiga_device_run_frames(Device *device, uint32_t count, FrameObserver observe, void *context);
 
 // Time limits, in colour clocks: about a minute of the Amiga's time.

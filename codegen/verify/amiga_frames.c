@@ -1,6 +1,8 @@
 // Running a demo, or a copper list, frame by frame.
 #include "base/array.h"
 #include "codegen/verify/amiga_device.h"
+#include "codegen/verify/rehearsal.h"
+#include "codegen/verify/verify.h"
 #include "runtime/sim/amiga/offsets.h"
 
 enum {
@@ -119,13 +121,50 @@ bool amiga_device_advance(AmigaDevice *device, bool one_pass) {
     return false;
 }
 
+void amiga_device_set_next_frame(AmigaDevice *device, uint32_t frame) {
+    uint32_t address = 0;
+    if (amiga_data_address(device->image, device->product->frame_counter, &address)) {
+        bytes_write_big(amiga_memory(device->amiga, address, 2), 2,
+                        frame - 1); // it is stepped next
+    }
+    device->passes = frame;
+}
+
+uint32_t amiga_frame_limit(const IrProgram *program) {
+    return program->demo && ir_has(program->demo->options, "frames")
+               ? (uint32_t)ir_number(program->demo->options, "frames")
+               : UINT32_MAX;
+}
+
+// Generated code checks no range, so only the model can tell that the demo will leave one.
+static bool stays_in_range(AmigaDevice *device, uint32_t frames) {
+    const IrProgram *program = device->build->program;
+    if (!rehearsal_loop_of(program)) {
+        return true;
+    }
+    Arena *arena = arena_create();
+    Model *start = model_create(arena, program);
+    verify_adopt_memory(program, &device->device, start);
+    Rehearsal *rehearsal = rehearsal_create(arena, program, start);
+    rehearsal_run_to(rehearsal, frames, UINT64_MAX);
+    const ModelFailure *failure = rehearsal_fault(rehearsal);
+    if (failure) {
+        DeviceFault *fault = &device->device.fault;
+        *fault = (DeviceFault){failure->position, NULL, ""};
+        snprintf(fault->message, sizeof fault->message, "in frame %u of the demo: %s",
+                 rehearsal_frame(rehearsal), failure->message);
+    }
+    arena_destroy(arena);
+    return !failure;
+}
+
 bool amiga_device_run_frames(Device *base, uint32_t count, FrameObserver observe, void *context) {
     AmigaDevice *device = amiga_device_of(base);
-    const IrRoutine *demo = device->build->program->demo;
-    const uint32_t limit = demo && ir_has(demo->options, "frames")
-                               ? (uint32_t)ir_number(demo->options, "frames")
-                               : UINT32_MAX;
+    const uint32_t limit = amiga_frame_limit(device->build->program);
     count = MINIMUM(count ? count : limit < UINT32_MAX ? limit : FRAMES_FOR_A_PICTURE, limit);
+    if (!device->is_started && !stays_in_range(device, count)) {
+        return false;
+    }
     device->options.draws = true;
     amiga_configure(device->amiga, device->options);
     if (!device->is_started && !amiga_device_start(device)) {

@@ -5,30 +5,35 @@
 #include "codegen/verify/conversion.h"
 #include "codegen/verify/copper_verify.h"
 #include "codegen/verify/model_state.h"
+#include "codegen/verify/rehearsal.h"
 #include "codegen/verify/verify.h"
 
-enum { USUAL_FRAMES = 12, FULL_FRAMES = 512, STILL_FRAMES = 2 };
+enum { STILL_FRAMES = 2 };
+
+// How much of a demo is looked at.
+static const struct Reach {
+    uint32_t first_frames; // simulated in turn
+    uint32_t rehearsed;    // run in the model without pixels, within so much work
+    uint64_t rehearsal_work;
+    uint32_t chosen_frames; // of those, simulated too
+} REACHES[] = {
+    [VERIFY_SAMPLE] = {8, 1024, 1500000, 12},
+    [VERIFY_FULL] = {512, 65536, 1000000000, 1024},
+};
 
 typedef struct DemoRun {
     Build *build;
     AmigaDevice *device;
     Model *model;
+    const IrStatement *loop; // `every frame`, or NULL
+    const struct Reach *reach;
+    uint32_t frame_limit;
     const IrBuffer **written_by_copper;
+    bool goes_wrong; // after the frames that are simulated
 } DemoRun;
 
-static void note_copper_write(void *context, const IrStatement *statement) {
-    DemoRun *run = context;
-    if (statement->kind == IR_ASSIGNMENT) {
-        arrput(run->written_by_copper, statement->assignment->destination.surface->buffer);
-    } else if (statement->kind == IR_BUILTIN &&
-               BUILTINS[statement->call->builtin].places & IN_CODE) {
-        FOR_EACH (argument, statement->call->arguments) {
-            const IrValue *value = &argument->value;
-            if (value->kind == IR_VALUE_REGION || value->kind == IR_VALUE_ADDRESS) {
-                arrput(run->written_by_copper, value->region->surface->buffer);
-            }
-        }
-    }
+static void note_copper_write(void *context, const IrBuffer *buffer) {
+    arrput(((DemoRun *)context)->written_by_copper, buffer);
 }
 
 // Runs the model over what the device has just run, and compares them. The copper's own blits fall
@@ -38,9 +43,7 @@ static bool follow(DemoRun *run, const IrStatement *block, const char *circumsta
     Device *device = &run->device->device;
     model_begin(model);
     FOR_EACH (buffer, run->written_by_copper) {
-        if (!ir_buffer_is_constant(*buffer)) {
-            model_give_up_on(model, *buffer);
-        }
+        model_give_up_on(model, *buffer);
     }
     if (!model_run(model, block) && !model->is_lost) {
         diagnostics_error(run->build->diagnostics, model_failure(model)->position, "%s: %s",
@@ -54,19 +57,69 @@ static bool follow(DemoRun *run, const IrStatement *block, const char *circumsta
     return true;
 }
 
-static bool run_passes(DemoRun *run, const IrStatement *loop, uint32_t count) {
+static bool run_pass(DemoRun *run, uint32_t frame) {
+    // A fault on the device is reported after the model has had its say, which is clearer.
+    amiga_device_advance(run->device, true);
+    run->model->variables[run->loop->frames.counter->index] = (int16_t)frame;
+    return follow(run, run->loop->frames.body,
+                  arena_format(run->build->arena, "in frame %u of the demo", frame));
+}
+
+static bool run_first_frames(DemoRun *run, Text *summary) {
+    const uint32_t count = MINIMUM(run->reach->first_frames, run->frame_limit);
     Progress progress = progress_start("verifying the demo", count, run->build->options->is_quiet);
     bool is_well = true;
     for (uint32_t frame = 0; frame < count && is_well; frame++) {
-        // A fault on the device is reported after the model has had its say, which is clearer.
-        amiga_device_advance(run->device, true);
-        run->model->variables[loop->frames.counter->index] = frame;
-        is_well = follow(run, loop->frames.body,
-                         arena_format(run->build->arena, "in frame %u of the demo", frame));
+        is_well = run_pass(run, frame);
         progress_update(&progress, frame);
     }
     progress_finish(&progress);
+    text_format(summary, " for %u frame%s", count, text_plural(count));
     return is_well;
+}
+
+static void jump_to(DemoRun *run, Rehearsal *rehearsal, uint32_t frame) {
+    Device *device = &run->device->device;
+    rehearsal_run_to(rehearsal, frame, UINT64_MAX);
+    rehearsal_hand_over(rehearsal, run->model);
+    FOR_EACH (item, run->build->program->buffers) {
+        if ((*item)->kind == IR_BUFFER_TABLE && (*item)->storage != IR_STORAGE_PARAMETER) {
+            memcpy(device->operations->memory(device, *item), model_memory(run->model, *item),
+                   (size_t)(*item)->size * (*item)->copies);
+        }
+    }
+    amiga_device_set_next_frame(run->device, frame);
+}
+
+static bool run_later_frames(DemoRun *run, Text *summary) {
+    const IrProgram *program = run->build->program;
+    Rehearsal *rehearsal = rehearsal_create(run->model->arena, program, NULL);
+    rehearsal_run_to(rehearsal, MINIMUM(run->reach->rehearsed, run->frame_limit),
+                     run->reach->rehearsal_work);
+    const ModelFailure *fault = rehearsal_fault(rehearsal);
+    if (fault) {
+        diagnostics_named(run->build->diagnostics, fault->position, "later-frame",
+                          "the demo goes wrong in frame %u: %s", rehearsal_frame(rehearsal),
+                          fault->message);
+        diagnostics_cure(run->build->diagnostics, "keep the value in range with & or clamp(), or "
+                                                  "end the demo in time with demo(frames: N)");
+    }
+    run->goes_wrong = fault != NULL;
+    const uint32_t *frames =
+        rehearsal_choose_frames(rehearsal, run->reach->first_frames, run->reach->chosen_frames);
+    if (!frames) {
+        return true;
+    }
+    text_format(summary, " and %td chosen from its first %u", arrlen(frames),
+                rehearsal_frame(rehearsal));
+    rehearsal = rehearsal_create(run->model->arena, program, NULL);
+    FOR_EACH (frame, frames) {
+        jump_to(run, rehearsal, *frame);
+        if (!run_pass(run, *frame)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // The demo must also end when the button is pressed.
@@ -88,32 +141,25 @@ static bool run_to_end(DemoRun *run, uint32_t frames_before) {
 
 static bool run_demo(DemoRun *run, Text *summary) {
     const IrProgram *program = run->build->program;
-    const IrRoutine *demo = program->demo;
-    const IrStatement *loop =
-        demo->body && arrlast(demo->body).kind == IR_EVERY_FRAME ? &arrlast(demo->body) : NULL;
-    const uint32_t wanted = run->build->options->verify == VERIFY_FULL ? FULL_FRAMES : USUAL_FRAMES;
-    const uint32_t count = ir_has(demo->options, "frames")
-                               ? MINIMUM(wanted, (uint32_t)ir_number(demo->options, "frames"))
-                               : wanted;
     Device *device = &run->device->device;
-    FOR_EACH (list, program->lists) {
-        ir_walk((*list)->body, note_copper_write, run);
-    }
+    model_each_written_by_copper(program, note_copper_write, run);
     run->device->options.draws = true;
     amiga_configure(run->device->amiga, run->device->options);
     if (device->operations->initialize(device)) {
         verify_adopt_memory(program, device, run->model);
         amiga_device_start(run->device);
     }
-    if (!follow(run, demo->body, "in the demo") || (loop && !run_passes(run, loop, count)) ||
-        !run_to_end(run, loop ? 0 : STILL_FRAMES)) {
+    verify_summarize(summary, "the demo");
+    if (!follow(run, program->demo->body, "in the demo") ||
+        (run->loop && !(run_first_frames(run, summary) && run_later_frames(run, summary))) ||
+        !run_to_end(run, run->loop ? 0 : STILL_FRAMES)) {
         return false;
     }
-    verify_summarize(summary, "the demo");
-    if (loop) {
-        text_format(summary, " for %u frame%s, the longest %u raster lines", count,
-                    text_plural(count), run->device->longest_pass);
+    if (run->loop) {
+        text_format(summary, ", the longest %u raster line%s", run->device->longest_pass,
+                    text_plural(run->device->longest_pass));
     }
+    text_append(summary, run->goes_wrong ? ", but NOT its later frames" : "");
     verify_summarize_trust(summary, run->model);
     return true;
 }
@@ -125,7 +171,12 @@ static bool verify_demo(Build *build, Text *summary) {
     const size_t errors = diagnostics_error_count(build->diagnostics);
     Arena *arena = arena_create();
     Device *device = amiga_device_open(build, arena);
-    DemoRun run = {build, amiga_device_of(device), model_create(arena, build->program), NULL};
+    DemoRun run = {build,
+                   amiga_device_of(device),
+                   model_create(arena, build->program),
+                   rehearsal_loop_of(build->program),
+                   &REACHES[build->options->verify],
+                   .frame_limit = amiga_frame_limit(build->program)};
     const bool is_well = device && run_demo(&run, summary);
     arrfree(run.written_by_copper);
     arena_destroy(arena);

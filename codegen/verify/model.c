@@ -6,8 +6,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-// About half a minute of the model's time, and far longer of an Amiga's.
+// For one call or frame. Statements that are written out may take about half a minute of the
+// model's time. Loops and nested calls, which can multiply without end, may take about a second.
 static const uint64_t WORK_LIMIT = 4000000000;
+static const uint64_t REPEATED_WORK_LIMIT = 300000000;
 
 static bool (*const BUILTIN_MODELS[BUILTIN_COUNT])(Model *model, const IrCall *call) = {
 #define STATEMENT(id, name, families, places, signature, function) [BUILTIN_##id] = function,
@@ -72,9 +74,14 @@ uint8_t *model_bytes(Model *model, const IrBuffer *buffer) {
     return state->memory + (size_t)state->hidden * buffer->size;
 }
 
+// Whether this is a dry run that must leave no trace.
+static bool is_probing(const Model *model) {
+    return model->survey && !model->survey->observe;
+}
+
 void model_give_up_on(Model *model, const IrBuffer *buffer) {
     ModelBuffer *state = model_buffer(model, buffer);
-    if (state && !model->survey && !model->host) {
+    if (state && !is_probing(model) && !model->host && !ir_buffer_is_constant(buffer)) {
         state->trust = MODEL_TRUSTS_NOTHING;
         state->is_touched = true;
     }
@@ -130,7 +137,7 @@ void model_survey_note(Model *model, int64_t fact) {
 
 void model_add_stroke(Model *model, const ModelView *view) {
     enum { STROKE_LIMIT = 1 << 21 };
-    if (model->statement && arrlen(model->strokes) < STROKE_LIMIT) {
+    if (model->statement && !model->survey && arrlen(model->strokes) < STROKE_LIMIT) {
         arrput(model->strokes,
                ((ModelStroke){view->bytes, view->surface, &model->statement->position, view->x,
                               view->y, view->width, view->height}));
@@ -231,7 +238,7 @@ static void run_store(Model *model, const IrStatement *statement) {
         model_fail(model, statement->position,
                    "index %" PRId64 " is outside the %u elements of '%s'", index,
                    store->column->height, store->column->buffer->name);
-    } else if (!model->survey && !model->has_failed) {
+    } else if (!is_probing(model) && !model->has_failed) {
         view.y = (int32_t)index;
         view.height = 1;
         model_view_set(&view, 0, view.y, (uint32_t)value);
@@ -239,16 +246,25 @@ static void run_store(Model *model, const IrStatement *statement) {
     }
 }
 
+// Gives the limit to restore.
+static uint64_t tighten_work_limit(Model *model) {
+    const uint64_t outer = model->work_limit;
+    model->work_limit = MINIMUM(outer, model->work + REPEATED_WORK_LIMIT);
+    return outer;
+}
+
 static void run_loop(Model *model, const IrStatement *statement) {
+    const uint64_t outer_limit = tighten_work_limit(model);
     const int64_t end = model_evaluate(model, statement->loop.end);
     int64_t counter = model_evaluate(model, statement->loop.first);
     // A survey looks at the first and the last round, or a count would be an edge at every value.
-    const int64_t step = model->survey ? MAXIMUM(end - counter - 1, 1) : 1;
+    const int64_t step = is_probing(model) ? MAXIMUM(end - counter - 1, 1) : 1;
     for (; counter < end && !model->has_failed; counter += step) {
         model->variables[statement->loop.counter->index] = counter;
         model->work += MODEL_WORK_FOR_A_STATEMENT;
         model_run(model, statement->loop.body);
     }
+    model->work_limit = outer_limit;
 }
 
 static bool bind_parameters(Model *model, const IrRoutine *routine, const ActualArgument *arguments,
@@ -323,6 +339,8 @@ static void run_routine(Model *model, const IrRoutine *routine, const ActualArgu
         run_graph(model, routine);
     } else if (routine->kind == IR_ROUTINE_EXTERN) {
         model->is_lost = true; // the user's code may do anything
+    } else if (routine->kind == IR_ROUTINE_C2P && model->survey) {
+        model_give_up_on(model, arguments[1].buffer);
     } else if (routine->kind == IR_ROUTINE_C2P) {
         model_convert(model, routine, arguments[0].buffer, arguments[1].buffer);
     } else {
@@ -362,7 +380,9 @@ static void invoke(Model *model, const IrStatement *statement) {
         model->has_failed = !model->host->invoke(model->host->context, statement, arguments,
                                                  &model->result, &cycles);
     } else {
+        const uint64_t outer_limit = tighten_work_limit(model);
         run_routine(model, invocation->routine, arguments);
+        model->work_limit = outer_limit;
     }
     if (invocation->result) {
         model->variables[invocation->result->index] = model->result;
@@ -378,6 +398,11 @@ static void survey_builtin(Model *model, const IrCall *call) {
     FOR_EACH (argument, call->arguments) {
         const IrValue *value = &argument->value;
         surface = !surface && value->kind == IR_VALUE_REGION ? value->region->surface : surface;
+        if (value->kind == IR_VALUE_REGION || value->kind == IR_VALUE_BUFFER) {
+            model_give_up_on(model, value->kind == IR_VALUE_BUFFER
+                                        ? value->buffer
+                                        : value->region->surface->buffer);
+        }
         if (surface && value->kind == IR_VALUE_INTEGER && value->expression) {
             const int64_t number = model_evaluate(model, value->expression);
             const int64_t zone =
@@ -389,8 +414,13 @@ static void survey_builtin(Model *model, const IrCall *call) {
     model_run(model, call->body);
 }
 
+static bool draws(const IrCall *call) {
+    return call->builtin != BUILTIN_FLIP && call->builtin != BUILTIN_RESULT &&
+           !(call->arguments && call->arguments[0].value.kind == IR_VALUE_SLOT);
+}
+
 static void run_builtin(Model *model, const IrCall *call) {
-    if (model->survey) {
+    if (is_probing(model) || (model->survey && draws(call))) {
         survey_builtin(model, call);
     } else if (call->builtin == BUILTIN_EXPECT_FRAME && model->host) {
         model->has_failed = !model->host->expect_frame(model->host->context, call);
@@ -407,7 +437,13 @@ static void run_expectation(Model *model, const IrStatement *statement) {
     const bool compares = expected->kind == IR_EXPRESSION_OPERATION &&
                           expected->operation >= IR_EQUAL &&
                           expected->operation <= IR_GREATER_EQUAL;
-    if (compares) {
+    const IrExpression *first = expected->operands[0];
+    if (compares && first->kind == IR_EXPRESSION_VARIABLE &&
+        first->variable == model->find.result && model_evaluate(model, first)) {
+        model_fail(model, statement->position,
+                   "this is false at (%" PRId64 ", %" PRId64 ") of the rectangle", model->find.x,
+                   model->find.y);
+    } else if (compares) {
         const int64_t left = model_evaluate(model, expected->operands[0]);
         const int64_t right = model_evaluate(model, expected->operands[1]);
         model_fail(model, statement->position, "%" PRId64 " %s %" PRId64 " is false", left,
@@ -471,6 +507,9 @@ bool model_run(Model *model, const IrStatement *block) {
     }
     for (ptrdiff_t i = 0; i < arrlen(block) && !model->has_failed; i++) {
         run_statement(model, &block[i]);
+        if (model->survey && model->survey->observe) {
+            model->survey->observe(model->survey->context, &block[i]);
+        }
     }
     return !model->has_failed;
 }

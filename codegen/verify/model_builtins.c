@@ -44,6 +44,36 @@ void model_write(Model *model, const IrWrite *write) {
            ((ModelWrite){&model->statement->position, write->offset, (uint16_t)word}));
 }
 
+typedef struct Visitor {
+    void (*visit)(void *context, const IrBuffer *buffer);
+    void *context;
+} Visitor;
+
+static void visit_written(void *context, const IrStatement *statement) {
+    const Visitor *visitor = context;
+    if (statement->kind == IR_ASSIGNMENT) {
+        visitor->visit(visitor->context, statement->assignment->destination.surface->buffer);
+    } else if (statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_CHAIN) {
+        visitor->visit(visitor->context, ir_value(statement->call, "planes")->buffer);
+    } else if (statement->kind == IR_BUILTIN &&
+               BUILTINS[statement->call->builtin].places & IN_CODE) {
+        FOR_EACH (argument, statement->call->arguments) {
+            const IrValue *value = &argument->value;
+            if (value->kind == IR_VALUE_REGION || value->kind == IR_VALUE_ADDRESS) {
+                visitor->visit(visitor->context, value->region->surface->buffer);
+            }
+        }
+    }
+}
+
+void model_each_written_by_copper(const IrProgram *program,
+                                  void (*visit)(void *context, const IrBuffer *buffer),
+                                  void *context) {
+    FOR_EACH (list, program->lists) {
+        ir_walk((*list)->body, visit_written, &(Visitor){visit, context});
+    }
+}
+
 void model_trace_line(int32_t x0, int32_t y0, int32_t x1, int32_t y1,
                       void (*plot)(void *context, int32_t x, int32_t y), void *context) {
     const int64_t across = abs(x1 - x0);

@@ -50,6 +50,10 @@ static void keep_inside_surface(Evaluation *evaluation, const ModelView *view) {
     const Box surface = {-view->x, -view->y, (int64_t)view->surface->width - view->x,
                          (int64_t)view->surface->height - view->y};
     keep_inside(evaluation, surface, view->width, view->height);
+    ModelSurvey *survey = evaluation->model->survey;
+    if (survey) {
+        survey->alignment = survey->alignment * 17 + (view->x & 15);
+    }
 }
 
 static void prepare(Evaluation *evaluation, const IrPixel *pixels) {
@@ -183,10 +187,13 @@ static size_t begin_work(Evaluation *evaluation, size_t nodes) {
         model_survey_note(model, is_empty);
         model->survey->score += is_empty ? 0 : 8;
     }
+    const size_t count = is_empty ? 0 : (size_t)((box.right - box.left) * (box.bottom - box.top));
+    if (model->survey && evaluation->destination.surface) {
+        model->survey->area += count * evaluation->destination.surface->depth;
+    }
     if (is_empty || model->survey) {
         return 0;
     }
-    const size_t count = (size_t)((box.right - box.left) * (box.bottom - box.top));
     arrsetlen(model->rows, (nodes + 3) * MINIMUM(count, BAND_SIZE));
     model->work += count * (nodes + 1) / 2;
     return count;
@@ -232,8 +239,9 @@ void model_assign(Model *model, const IrAssignment *assignment) {
     if (assignment->through) {
         prepare(&evaluation, assignment->through);
     }
-    if (!model->survey) {
-        model_add_stroke(model, destination);
+    model_add_stroke(model, destination);
+    if (model->survey) {
+        model_give_up_on(model, destination->surface->buffer);
     }
     const size_t count =
         begin_work(&evaluation, assignment->value->size +
@@ -263,14 +271,19 @@ void model_any(Model *model, const IrAny *any) {
         (Box){0, 0, model_evaluate(model, any->width), model_evaluate(model, any->height)};
     prepare(&evaluation, any->value);
     model->read_variable_memory = true;
-    model->is_lost |= evaluation.has_unknown_operand;
+    model->is_lost |= evaluation.has_unknown_operand || model->survey;
     int64_t bits = 0;
     const bool has_work = begin_work(&evaluation, any->value->size) > 0;
     while (has_work && bits == 0 && next_band(&evaluation)) {
         evaluate_band(&evaluation, any->value, model->rows);
-        for (size_t i = 0; i < evaluation.band_size; i++) {
-            bits |= model->rows[i];
+        int64_t at = 0;
+        while (at + 1 < (int64_t)evaluation.band_size && model->rows[at] == 0) {
+            at++;
         }
+        const Box band = evaluation.band;
+        bits = model->rows[at];
+        model->find = (struct ModelFind){any->result, band.left + at % (band.right - band.left),
+                                         band.top + at / (band.right - band.left)};
     }
     model->variables[any->result->index] = bits != 0;
 }

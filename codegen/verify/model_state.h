@@ -25,8 +25,14 @@ typedef struct ModelStroke {
 
 // What a dry run learns without drawing: how the statements lie against the edges that clip them.
 typedef struct ModelSurvey {
-    uint64_t shape; // a hash, which changes whenever an edge is crossed or a branch turns
-    int64_t score;  // higher when more is drawn and less is clipped
+    uint64_t shape;     // a hash, which changes whenever an edge is crossed or a branch turns
+    int64_t score;      // higher when more is drawn and less is clipped
+    uint64_t alignment; // a hash of where the regions start within their words
+    uint64_t area;      // the bits that would be drawn
+    // Set in a rehearsal, which also keeps tables up to date and runs every round of a loop. It is
+    // called after each statement.
+    void (*observe)(void *context, const IrStatement *statement);
+    void *context;
 } ModelSurvey;
 
 // A test block runs in the model, but its calls and frames go to a device.
@@ -63,6 +69,10 @@ struct Model {
     ModelNote *notes;
     int64_t *rows; // working space of model_regions.c
     int64_t *results;
+    struct ModelFind { // where the last any() found its element, from its rectangle's corner
+        const IrVariable *result;
+        int64_t x, y;
+    } find;
     uint64_t work; // elements and statements, as a measure of time that is the same on any host
     uint64_t work_limit;
     bool read_variable_memory; // control or a position depended on what a buffer held
@@ -82,6 +92,11 @@ ModelBuffer *model_buffer(Model *model, const IrBuffer *buffer);
 bool model_knows(Model *model, const IrBuffer *buffer);
 // For a value that steers the program.
 void model_depend_on(Model *model, const IrBuffer *buffer);
+
+// Calls `visit` for each buffer that a copper list draws in, perhaps more than once.
+void model_each_written_by_copper(const IrProgram *program,
+                                  void (*visit)(void *context, const IrBuffer *buffer),
+                                  void *context);
 
 void model_survey_note(Model *model, int64_t fact);
 void model_add_stroke(Model *model, const ModelView *view);

@@ -5,3 +5,6 @@ unverified:
 slow-frame:
   level: warning
   meaning: A pass of `every frame` takes longer than a frame.
+later-frame:
+  level: warning
+  meaning: After the frames that are simulated, the demo takes an argument or an index out of range.

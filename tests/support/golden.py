@@ -1,7 +1,8 @@
 """Golden tests. NAME.expected holds what blitc prints, and its exit status, for the input NAME.*.
 
 The command is `blitc check NAME.blit`, unless a comment in the input's first line says
-`run: WORDS`, in which {} stands for the input and {out} for a scratch folder.
+`run: WORDS`, in which {} stands for the input and {out} for a scratch folder. In the expected
+text, {n} stands for any number: a figure that the test is not about.
 """
 import difflib
 import os
@@ -29,6 +30,10 @@ def compare(expected):
     if not sources:
         return 'no input lies beside it'
     actual = transcript(next((path for path in sources if path.suffix == '.blit'), sources[0]))
+    if not re.search(r'exit [012]\n$', actual):
+        return actual  # a crash is never what is expected
+    if re.fullmatch(r'\d+'.join(map(re.escape, expected.read_text().split('{n}'))), actual):
+        return ''
     if os.environ.get('BLITC_UPDATE_GOLDEN'):
         expected.write_text(actual)
     return ''.join(difflib.unified_diff(expected.read_text().splitlines(True),

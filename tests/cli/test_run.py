@@ -1,0 +1,51 @@
+"""blitc run: --load, --call and --dump."""
+import random
+
+from support import Case
+
+PROGRAM = '''
+bitmap a(32, 2, planes: 1)
+bitmap b(32, 2, planes: 1)
+bitmap fixed(16, 1, planes: 1) = [1 for x in 0..16]
+table log: i16[2]
+blit copy(y in 0..2) { b[0, y, 32, 1] = ~a[0, 0] }
+blit note(value in -9..9) { log[1] = log[0]; log[0] = value }
+'''
+
+
+class Run(Case):
+    def setUp(self):
+        super().setUp()
+        self.write('a.blit', PROGRAM)
+        self.noise = random.Random(1).randbytes(8)
+        self.write('in.raw', self.noise)
+
+    def test_loads_calls_and_dumps_come_in_that_order(self):
+        for target in ('a500', 'a1200'):
+            self.blitc('run', 'a.blit', '--target', target, '--dump', 'b=b.raw', '--dump',
+                       'log=log.raw', '--call', 'note(-1)', '--call', 'copy(1)', '--call',
+                       'note(2 * 3)', '--load', 'a=in.raw')
+            self.assertEqual(self.read('b.raw'), bytes(4) + bytes(255 - x for x in self.noise[:4]))
+            self.assertEqual(self.read('log.raw'), b'\0\6\xff\xff')
+
+    def test_pixels_survive_a_png(self):
+        self.blitc('run', 'a.blit', '--load', 'a=in.raw', '--dump', 'a=a.PNG')
+        self.blitc('run', 'a.blit', '--load', 'b=a.PNG', '--dump', 'b=b.raw')
+        self.assertEqual(self.read('b.raw'), self.noise)
+
+    def test_mistakes(self):
+        self.write('short.raw', b'123')
+        for words, message in {
+            ('--load', 'lgo=in.raw'): "did you mean 'log'?",
+            ('--load', 'a=short.raw'): "has 3 bytes, but 'a' has 8",
+            ('--load', 'a=missing.raw'): 'cannot read',
+            ('--load', 'fixed=in.raw'): 'mutable: true',
+            ('--dump', 'log=log.png'): 'no bitmap',
+            ('--call', 'copy(2)'): 'outside the range',
+            ('--call', 'copy()'): "needs its argument 'y'",
+            ('--call', 'cpoy(1)'): "did you mean 'copy'?",
+            ('--call', 'copy(log[0])'): 'must be constants',
+            ('--call', 'copy(1'): 'expected',
+            ('--frames', '0', '-o', 'a.png'): 'no frame was run',
+        }.items():
+            self.assertIn(message, self.blitc('run', 'a.blit', *words, status=1).stderr, words)
