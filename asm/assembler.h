@@ -15,6 +15,7 @@ typedef struct AsmOptions {
     AsmCpu cpu;
     bool shortens_branches; // a branch with no size gets the shortest that reaches
     bool maps_lines;        // fill in AsmSection.lines
+    bool keeps_faults;      // with maps_lines: errors in lines go to AsmLine.fault, unreported
     bool imports_unknown;   // an undefined name is imported, as if by xref
     bool has_origin;        // lines before the first `section` are under `org origin`
     uint32_t origin;

@@ -30,6 +30,7 @@ typedef struct AsmLine {
     uint32_t size;
     bool is_instruction;
     Position position;
+    const char *fault; // its first error, or NULL; only with AsmOptions.keeps_faults
 } AsmLine;
 
 typedef struct AsmSection {

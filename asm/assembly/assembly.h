@@ -115,6 +115,7 @@ typedef struct Statement {
     Span suffix; // what follows the mnemonic's dot
     uint32_t operands;
     Position mapped_position; // for AsmLine
+    const char *fault;        // likewise
     bool is_expanded;
     bool exports_label;
     bool is_instruction;

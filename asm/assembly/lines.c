@@ -153,7 +153,7 @@ static void record_line(Assembly *assembly, int32_t old_section, uint32_t start)
     if (assembly->options->maps_lines && section && section->header.size > start) {
         const Statement *statement = &assembly->statement;
         const AsmLine line = {start, section->header.size - start, statement->is_instruction,
-                              statement->mapped_position};
+                              statement->mapped_position, statement->fault};
         arrput(section->lines, line);
     }
     if (assembly->options->listing && !assembly->pass.hides_listing) {
@@ -181,6 +181,9 @@ static void run_line(Assembly *assembly, Frame *frame) {
     } else if (asm_is_active(assembly)) {
         asm_error(assembly, (Span){statement->operands, statement->operands + 1},
                   "a label, an instruction or a comment is needed here");
+    }
+    if (statement->fault) {
+        asm_reserve(assembly, 2); // so that even a line that made nothing has an address
     }
     record_line(assembly, section, start);
 }

@@ -48,6 +48,8 @@ static void note_expansion(Assembly *assembly) {
     }
 }
 
+enum { KEPT_FAULT_LIMIT = 20000 };
+
 // A source can repeat one fault millions of times.
 static bool may_report(Assembly *assembly) {
     return !assembly->is_abandoned && !diagnostics_is_full(assembly->diagnostics) &&
@@ -55,20 +57,31 @@ static bool may_report(Assembly *assembly) {
 }
 
 bool asm_error(Assembly *assembly, Span span, const char *format, ...) {
-    if (!may_report(assembly)) {
+    Statement *statement = &assembly->statement;
+    const bool is_kept = assembly->options->keeps_faults;
+    if (is_kept && !statement->fault && assembly->pass.report_count++ >= KEPT_FAULT_LIMIT) {
+        asm_refuse(assembly, span, "lines that do not assemble", KEPT_FAULT_LIMIT);
+    }
+    if (is_kept ? statement->fault != NULL : !may_report(assembly)) {
         return false;
     }
     va_list arguments;
     va_start(arguments, format);
-    const char *message = arena_format_list(assembly->scratch, format, arguments);
+    const char *message =
+        arena_format_list(is_kept ? assembly->arena : assembly->scratch, format, arguments);
     va_end(arguments);
+    if (is_kept) {
+        statement->fault = message;
+        statement->mapped_position = asm_position(assembly, span);
+        return false;
+    }
     diagnostics_error(assembly->diagnostics, asm_position(assembly, span), "%s", message);
     note_expansion(assembly);
     return true;
 }
 
 bool asm_warn(Assembly *assembly, Span span, const char *name, const char *format, ...) {
-    if (assembly->pass.warning_count++ >= REPORT_LIMIT) {
+    if (assembly->options->keeps_faults || assembly->pass.warning_count++ >= REPORT_LIMIT) {
         return false;
     }
     va_list arguments;

@@ -99,6 +99,11 @@ Value asm_symbol_value(Assembly *assembly, Symbol *symbol, Span span) {
         return UNKNOWN;
     }
     if (symbol->is_defined) {
+        // A fault that is kept has not been reported, so it passes on to each use.
+        if (symbol->value.is_unknown && assembly->options->keeps_faults &&
+            assembly->pass_number > 1) {
+            report_undefined(assembly, symbol, span);
+        }
         return symbol->value;
     }
     if (symbol->may_be_imported && assembly->pass_number == 1) {

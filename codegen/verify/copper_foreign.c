@@ -19,7 +19,8 @@ typedef struct Foreign {
     const AsmImage *image; // NULL for a binary
     Position file;
     uint32_t start;
-    AmigaRange *loaded; // stb_ds array
+    AmigaRange *loaded;    // stb_ds array
+    uint32_t filled_later; // bytes
     bool leaves_by_jump;
 } Foreign;
 
@@ -42,11 +43,42 @@ static bool is_loaded(const Foreign *foreign, uint32_t address) {
     return is_inside;
 }
 
+static const AsmLine *line_at(const Foreign *foreign, uint32_t address) {
+    return foreign->image ? asm_image_line(foreign->image, address) : NULL;
+}
+
+// Reports an instruction of the list that rests on a line which does not assemble.
+static bool is_assembled(const Foreign *foreign, uint32_t address) {
+    for (uint32_t at = address; at < address + 4; at++) {
+        const AsmLine *line = line_at(foreign, at);
+        if (line && line->fault && !line->is_instruction) {
+            diagnostics_error(foreign->diagnostics, line->position, "%s", line->fault);
+            diagnostics_cure(foreign->diagnostics,
+                             "`blitc asm` lists all the errors of the source");
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_mistaken_end(Foreign *foreign, uint32_t address) {
+    static const uint8_t AS_LONGS[] = {0, 0, 0xff, 0xff, 0, 0, 0xff, 0xfe};
+    if (!is_loaded(foreign, address + 4) ||
+        memcmp(amiga_memory(foreign->amiga, address, sizeof AS_LONGS), AS_LONGS, sizeof AS_LONGS) !=
+            0) {
+        return false;
+    }
+    diagnostics_named(foreign->diagnostics, position_at(foreign, address), "missing-end",
+                      "as two longs, $ffff,$fffe is no end but two MOVEs to register $000");
+    diagnostics_cure(foreign->diagnostics, "write dc.w $ffff,$fffe");
+    return true;
+}
+
 static bool may_run(void *context, uint32_t address, const AmigaCopperStep *after) {
     Foreign *foreign = context;
-    const AsmLine *line = foreign->image ? asm_image_line(foreign->image, address) : NULL;
+    const AsmLine *line = line_at(foreign, address);
     if (is_loaded(foreign, address) && !(line && line->is_instruction)) {
-        return true;
+        return is_assembled(foreign, address) && !is_mistaken_end(foreign, address);
     }
     if (address != after->address + 4) {
         foreign->leaves_by_jump = true;
@@ -137,11 +169,32 @@ static bool find_start(Foreign *foreign) {
     return true;
 }
 
+// A source is often checked without its pictures and the system's includes, or is written for
+// another assembler. Only the list itself must be whole.
+static void warn_of_faults(const Foreign *foreign) {
+    const AsmLine *first = NULL;
+    size_t count = 0;
+    FOR_EACH (section, foreign->image->module->sections) {
+        FOR_EACH (line, section->lines) {
+            count += line->fault != NULL;
+            first = !first && line->fault ? line : first;
+        }
+    }
+    if (first) {
+        diagnostics_named(foreign->diagnostics, first->position, "partial-source",
+                          "the list is whole, but %zu line%s did not assemble, first this: %s",
+                          count, text_plural((int64_t)count), first->fault);
+        diagnostics_cure(foreign->diagnostics,
+                         "`blitc asm` lists them; -I names a folder of includes");
+    }
+}
+
 static bool load_source(Foreign *foreign) {
     Files *files = foreign->list->files;
     const Source *source = files_read_source(files, (Position){0}, foreign->list->path);
     AsmOptions options = {.cpu = ASM_68060,
                           .maps_lines = true,
+                          .keeps_faults = true,
 
                           .has_origin = foreign->list->has_origin,
                           .origin = foreign->list->origin};
@@ -166,22 +219,60 @@ static bool load_source(Foreign *foreign) {
             return false;
         }
     }
-    return find_start(foreign);
+    return find_start(foreign) && is_assembled(foreign, foreign->start);
+}
+
+static void read_words(const Foreign *foreign, uint32_t address, uint16_t words[2]) {
+    const uint8_t *bytes = amiga_memory(foreign->amiga, address, 4);
+    words[0] = (uint16_t)bytes_read_big(bytes, 2);
+    words[1] = (uint16_t)bytes_read_big(bytes + 2, 2);
+}
+
+// Where a plain reading from the start stops: at an end marker, at code, or past the last byte.
+static uint32_t find_end(const Foreign *foreign, bool *has_marker) {
+    uint32_t address = foreign->start;
+    for (; is_loaded(foreign, address); address += 4) {
+        const AsmLine *line = line_at(foreign, address);
+        uint16_t words[2];
+        read_words(foreign, address, words);
+        *has_marker = !(line && line->is_instruction) && copper_is_end(words);
+        if (*has_marker || (line && line->is_instruction)) {
+            break;
+        }
+    }
+    return address;
+}
+
+// A block of zeros that one line reserves within a list is room for what the program builds. It
+// runs as no-ops, which take no longer than any instruction would.
+static void fill_reserved_room(Foreign *foreign, uint32_t end) {
+    enum { LEAST_ROOM = 8 };
+    for (uint32_t address = foreign->start; address < end;) {
+        const AsmLine *line = line_at(foreign, address);
+        uint32_t size = 0;
+        while (line && !line->fault && address + size < end &&
+               line_at(foreign, address + size) == line &&
+               bytes_read_big(amiga_memory(foreign->amiga, address + size, 4), 4) == 0) {
+            size += 4;
+        }
+        for (uint32_t at = 0; size >= LEAST_ROOM && size == line->size && at < size; at += 4) {
+            bytes_write_big(amiga_memory(foreign->amiga, address + at, 2), 2, REG_NOOP);
+            foreign->filled_later += 4;
+        }
+        address += MAXIMUM(size, 4);
+    }
 }
 
 // The list's own program is not run, so it is taken to have set COPCON and DMACON to suit the list.
-static void start_list(const Foreign *foreign, bool *needs_copcon) {
+static void start_list(const Foreign *foreign, uint32_t end) {
+    bool needs_copcon = false;
     uint16_t dma =
         0x8000 | COPPER_DMA_MASTER | COPPER_DMA_PLANES | COPPER_DMA_COPPER | COPPER_DMA_BLITTER;
-    for (uint32_t address = foreign->start; is_loaded(foreign, address); address += 4) {
-        const uint8_t *bytes = amiga_memory(foreign->amiga, address, 4);
-        const uint16_t words[2] = {(uint16_t)bytes_read_big(bytes, 2),
-                                   (uint16_t)bytes_read_big(bytes + 2, 2)};
-        if (copper_is_end(words)) {
-            break;
-        }
+    for (uint32_t address = foreign->start; address < end; address += 4) {
+        uint16_t words[2];
+        read_words(foreign, address, words);
         if (copper_is_move(words)) {
-            *needs_copcon |= words[0] >= REG_BLTCON0 && words[0] < REG_COP1LC;
+            needs_copcon |= words[0] >= REG_BLTCON0 && words[0] < REG_COP1LC;
             dma |= copper_is_sprite_pointer(words[0]) ? COPPER_DMA_SPRITES : 0;
         }
     }
@@ -198,7 +289,7 @@ static void start_list(const Foreign *foreign, bool *needs_copcon) {
         amiga_poke(foreign->amiga, REG_COLOR00 + color % 32 * 2, 0);
     }
     amiga_poke(foreign->amiga, REG_BPLCON3, COPPER_BPLCON3_RESET);
-    amiga_poke(foreign->amiga, REG_COPCON, *needs_copcon ? 2 : 0);
+    amiga_poke(foreign->amiga, REG_COPCON, needs_copcon ? 2 : 0);
     amiga_poke_long(foreign->amiga, REG_COP2LC, 0);
     amiga_poke_long(foreign->amiga, REG_COP1LC, foreign->start);
     amiga_poke(foreign->amiga, REG_DMACON, dma);
@@ -228,6 +319,10 @@ static void summarize(const Foreign *foreign, const CopperWatch *watch, uint32_t
         verify_summarize(summary, "%td blit%s, done on line %d, with COPCON taken as set",
                          arrlen(watch->blits), text_plural(arrlen(watch->blits)),
                          arrlast(watch->blits).end.line);
+    }
+    if (foreign->filled_later) {
+        verify_summarize(summary, "%u bytes of zeros taken as filled in later",
+                         foreign->filled_later);
     }
     if (foreign->leaves_by_jump) {
         verify_summarize(summary, "not followed past a jump that is patched later");
@@ -263,9 +358,13 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
     CopperWatch *watch = copper_watch_create(arena, (CopperWatch){foreign->amiga, foreign->profile,
                                                                   diagnostics, foreign, position_at,
                                                                   may_run, .is_foreign = true});
-    bool needs_copcon = false;
+    bool has_marker = false;
+    const uint32_t end = find_end(foreign, &has_marker);
+    if (has_marker) {
+        fill_reserved_room(foreign, end);
+    }
     copper_watch_set_defaults(watch);
-    start_list(foreign, &needs_copcon);
+    start_list(foreign, end);
     const uint32_t frames = list->frames ? list->frames : SETTLING_FRAMES;
     for (uint32_t frame = 0; frame < frames; frame++) {
         copper_watch_frame(watch);
@@ -278,5 +377,8 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
         mend_chain(foreign, watch);
     }
     summarize(foreign, watch, frames, summary);
+    if (foreign->image && diagnostics_error_count(diagnostics) == errors) {
+        warn_of_faults(foreign);
+    }
     return diagnostics_error_count(diagnostics) == errors;
 }

@@ -10,8 +10,29 @@ void copper_watch_note(const CopperWatch *watch, Position position) {
     }
 }
 
+// A negative modulo takes a pointer that is left at zero out of memory.
+static bool is_patched_later(const CopperWatch *watch, const AmigaHazard *hazard) {
+    if (!watch->is_foreign || hazard->kind != AMIGA_HAZARD_DMA_OUTSIDE_CHIP) {
+        return false;
+    }
+    uint32_t pointer = 0;
+    FOR_EACH (step, watch->steps) {
+        if (step->address == hazard->origin.address) {
+            pointer = copper_step_register(step) & ~2U;
+        }
+    }
+    bool is_zero = copper_is_plane_pointer(pointer);
+    FOR_EACH (step, watch->steps) {
+        is_zero &= (copper_step_register(step) & ~2U) != pointer || step->words[1] == 0;
+    }
+    return is_zero;
+}
+
 static bool report_hazard(void *context, const AmigaHazard *hazard) {
     const CopperWatch *watch = context;
+    if (is_patched_later(watch, hazard)) {
+        return true;
+    }
     const Position position = watch->position_at(watch->context, hazard->origin.address);
     if (diagnostics_named(watch->diagnostics, position, hazard->name, "%s (line %d, slot $%02x)",
                           hazard->text, hazard->origin.beam.line, hazard->origin.beam.slot)) {

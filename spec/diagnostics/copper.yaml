@@ -47,6 +47,9 @@ aga-state:
 passed-wait:
   level: warning
   meaning: A hand-written list waits for a line that the beam has passed, as one below 255 does with no crossing.
+partial-source:
+  level: warning
+  meaning: Some lines of the source that holds a hand-written list do not assemble, and are passed over.
 missing-end:
   level: hazard
   meaning: A hand-written list has no end marker. Allow it for a fragment.
