@@ -14,9 +14,9 @@ static const char *symbol_of(void *context, const PlanData *data) {
 static M68kCallee callee_of(void *context, const PlanStep *call) {
     const Compiler *compiler = context;
     if (call->symbol) {
-return (M68kCallee){call->symbol, .clobbers = M68K_SCRATCH_REGISTERS};
-}
-return (call->batch ? compiler->starts : compiler->callees)[call->routine->index];
+        return (M68kCallee){call->symbol, .clobbers = M68K_SCRATCH_REGISTERS};
+    }
+    return (call->batch ? compiler->starts : compiler->callees)[call->routine->index];
 }
 
 const char *amiga_describe_routine(const AmigaModule *module, const AmigaRoutine *routine) {

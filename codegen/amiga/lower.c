@@ -285,14 +285,15 @@ static void lower_builtin(Lowerer lowerer, const IrStatement *statement) {
                    plan_word(planner, BLITTER_PRIORITY | (ir_number(call, "on") ? SET_BITS : 0)));
         break;
     case BUILTIN_MEANWHILE:
-amiga_lower_meanwhile(lowerer.module, call);
-break;
-case BUILTIN_BATCH:
+        amiga_lower_meanwhile(lowerer.module, call);
+        break;
+    case BUILTIN_BATCH:
         lowerer.is_in_batch = true;
         lower_block(lowerer, call->body);
         break;
     default:
-        if (!c2p_lower(planner, statement) && !copper_lower(planner, lowerer.module->product->lists, statement)) {
+        if (!c2p_lower(planner, statement) &&
+            !copper_lower(planner, lowerer.module->product->lists, statement)) {
             diagnostics_error(planner->diagnostics, statement->position,
                               "%s() has no back end for an Amiga routine",
                               BUILTINS[call->builtin].name);

@@ -73,8 +73,8 @@ typedef struct PlanStep {
     bool is_likely;                          // `body` is the common case, and should be the fastest
     const IrRoutine *routine;
     const PlanValue *const *arguments; // stb_ds array: words and addresses, in declared order
-    const char *symbol; // another entry of the routine, or NULL
-// Set to call the start routine of a batch, which needs these registers and leaves them so.
+    const char *symbol;                // another entry of the routine, or NULL
+    // Set to call the start routine of a batch, which needs these registers and leaves them so.
     const PlanBlit *batch;
 } PlanStep;
 
