@@ -33,10 +33,12 @@ static const char *const HELPERS[HELPER_COUNT] = {
 };
 
 // Copying a structure of units needs no memcpy, and no more alignment than a unit has. GCC and Clang
-// must be told that structures of two sizes can lie over the same units.
+// must be told that structures of two sizes can lie over the same units. Near the end of a small array
+// GCC warns of loads in branches that clipping rules out; verification checks every access.
 static const char MAY_ALIAS[] =
     "#ifdef __GNUC__\n"
     "#define BLITC_MAY_ALIAS __attribute__((__may_alias__))\n"
+    "#pragma GCC diagnostic ignored \"-Warray-bounds\" /* in branches that are never taken */\n"
     "#else\n"
     "#define BLITC_MAY_ALIAS\n"
     "#endif\n\n";

@@ -8,9 +8,7 @@
 #include "base/array.h"
 #include "base/random.h"
 
-#include <stdbool.h>
-
-enum { DIRECTIONS = 4, FULL_WEIGHT = 1 << 16, FRUITLESS_TRIES = 300 };
+enum { DIRECTIONS = 4, FIRST_DIAGONAL = 2, FULL_WEIGHT = 1 << 16, FRUITLESS_TRIES = 300 };
 
 static const int32_t STEPS[DIRECTIONS][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
 
@@ -29,8 +27,9 @@ typedef struct Search {
     int32_t *leaders;                // a tournament of the tracks, with the best at [1]
     int32_t *weights;
     bool *is_covered;
-    int32_t *stale; // stb_ds array
-    size_t level_tracks, usable_tracks;
+    int32_t *stale;                // stb_ds array
+    size_t track_ends[DIRECTIONS]; // how many there are up to and with each direction
+    size_t usable_tracks;
     Random random;
     int64_t effort;
 } Search;
@@ -153,10 +152,11 @@ static void reset_weights(Search *search) {
 
 // The first try keeps to rows, where each stroke takes at least one whole run.
 static Stroke *find_fewest(Search *search) {
-    search->usable_tracks = search->level_tracks;
+    search->usable_tracks = search->track_ends[0];
     reset_weights(search);
     Stroke *best = try_once(search);
-    search->usable_tracks = arrlenu(search->tracks);
+    search->usable_tracks =
+        search->track_ends[(search->canvas->bars_diagonals ? FIRST_DIAGONAL : DIRECTIONS) - 1];
     reset_weights(search);
     int32_t fruitless = 0;
     do {
@@ -179,7 +179,7 @@ const Stroke *cover_canvas(Arena *arena, const Canvas *canvas, int64_t effort) {
     search.is_covered = ARENA_ARRAY(scratch, bool, cells);
     for (size_t direction = 0; direction < DIRECTIONS; direction++) {
         find_tracks(&search, direction);
-        search.level_tracks = direction == 0 ? arrlenu(search.tracks) : search.level_tracks;
+        search.track_ends[direction] = arrlenu(search.tracks);
     }
     search.leaders = ARENA_ARRAY(scratch, int32_t, 2 * arrlenu(search.tracks) + 1);
     Stroke *reversed = search.tracks ? find_fewest(&search) : NULL, *strokes = NULL;

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { COVER_CLEAR = -1 }; // no stroke may touch such a cell
@@ -11,6 +12,7 @@ typedef struct Canvas {
     int32_t x, y; // of the first cell
     int32_t width, height;
     int8_t *inks; // row after row
+    bool bars_diagonals;
 } Canvas;
 
 // Both ends are drawn.

@@ -24,11 +24,30 @@ XyValue xy_number(int64_t number) {
     return (XyValue){0, (int32_t)number};
 }
 
-static XyValue calculate(XyPlanner *planner, XyOrderKind kind, XyValue a, XyValue b,
-                         bool may_wrap) {
-    const uint32_t target = ++planner->plan->variable_count;
-    xy_add(planner, (XyOrder){kind, target, {a, b}, .may_wrap = may_wrap});
-    return (XyValue){target, 0};
+XyValue xy_plus(XyValue value, int32_t more) {
+    return (XyValue){value.variable, value.offset + more};
+}
+
+XyValue xy_new_variable(XyPlanner *planner) {
+    return (XyValue){++planner->plan->variable_count, 0};
+}
+
+void xy_set(XyPlanner *planner, XyValue variable, XyValue value) {
+    xy_add(planner, (XyOrder){XY_SET, variable.variable, .values = {value}});
+}
+
+void xy_jump_unless_less(XyPlanner *planner, XyValue a, XyValue b, uint32_t label) {
+    if (a.variable != b.variable) {
+        xy_add(planner, (XyOrder){XY_JUMP_UNLESS_LESS, label, .values = {a, b}});
+    } else if (a.offset >= b.offset) {
+        xy_mark(planner, XY_JUMP, label);
+    }
+}
+
+XyValue xy_calculate(XyPlanner *planner, XyOrderKind kind, XyValue a, XyValue b, bool may_wrap) {
+    const XyValue result = xy_new_variable(planner);
+    xy_add(planner, (XyOrder){kind, result.variable, {a, b}, .may_wrap = may_wrap});
+    return result;
 }
 
 static bool may_wrap(const IrExpression *expression) {
@@ -57,69 +76,43 @@ static XyValue add_or_multiply(XyPlanner *planner, const IrExpression *expressio
     const XyOrderKind kind = operation == IR_ADD        ? XY_ADD
                              : operation == IR_SUBTRACT ? XY_SUBTRACT
                                                         : XY_MULTIPLY;
-    return calculate(planner, kind, a, b, wraps);
+    return xy_calculate(planner, kind, a, b, wraps);
 }
 
 // a | b is a - (a & b) + b, and a ^ b is that less a & b. No step of either overflows.
 static XyValue combine_bits(XyPlanner *planner, const IrExpression *expression) {
     const XyValue a = xy_integer(planner, expression->operands[0]);
     const XyValue b = xy_integer(planner, expression->operands[1]);
-    const XyValue both = calculate(planner, XY_AND, a, b, false);
+    const XyValue both = xy_calculate(planner, XY_AND, a, b, false);
     if (expression->operation == IR_AND) {
         return both;
     }
     const XyValue either =
-        calculate(planner, XY_ADD, calculate(planner, XY_SUBTRACT, a, both, false), b, false);
+        xy_calculate(planner, XY_ADD, xy_calculate(planner, XY_SUBTRACT, a, both, false), b, false);
     return expression->operation == IR_OR ? either
-                                          : calculate(planner, XY_SUBTRACT, either, both, false);
+                                          : xy_calculate(planner, XY_SUBTRACT, either, both, false);
 }
 
 static XyValue choose(XyPlanner *planner, const IrExpression *condition, const IrExpression *a,
                       const IrExpression *b) {
-    const uint32_t target = ++planner->plan->variable_count;
+    const XyValue result = xy_new_variable(planner);
     const uint32_t otherwise = xy_new_label(planner), done = xy_new_label(planner);
     xy_jump_unless(planner, condition, otherwise);
-    xy_add(planner, (XyOrder){XY_SET, target, .values = {xy_integer(planner, a)}});
+    xy_set(planner, result, xy_integer(planner, a));
     xy_mark(planner, XY_JUMP, done);
     xy_mark(planner, XY_LABEL, otherwise);
-    xy_add(planner, (XyOrder){XY_SET, target, .values = {xy_integer(planner, b)}});
-    xy_mark(planner, XY_LABEL, done);
-    return (XyValue){target, 0};
-}
-
-static XyValue keep_extreme(XyPlanner *planner, XyValue a, XyValue b, bool is_minimum) {
-    const XyValue result = calculate(planner, XY_SET, a, a, false);
-    const uint32_t done = xy_new_label(planner);
-    xy_add(planner, (XyOrder){XY_JUMP_UNLESS_LESS, done,
-                              .values = {is_minimum ? b : a, is_minimum ? a : b}});
-    xy_add(planner, (XyOrder){XY_SET, result.variable, .values = {b}});
+    xy_set(planner, result, xy_integer(planner, b));
     xy_mark(planner, XY_LABEL, done);
     return result;
 }
 
-// Shifts, and division by a power of two where that is one.
-static XyValue scale(XyPlanner *planner, const IrExpression *expression) {
-    const IrExpression *a = expression->operands[0], *b = expression->operands[1];
-    const IrOperator operation = expression->operation;
-    const int64_t number = ir_constant_value(b);
-    const bool divides = operation == IR_DIVIDE || operation == IR_REMAINDER;
-    if (operation == IR_MULTIPLY_SHIFT || !ir_is_constant(b) ||
-        (divides && (a->range.low < 0 || number <= 0 || (number & (number - 1))))) {
-        xy_refuse(
-            planner,
-            "the XY-2000 is known to shift only by a constant, and cannot divide but by shifting",
-            "work the value out in the caller, and pass it as a parameter");
-        return xy_number(0);
-    }
-    const XyValue value = xy_integer(planner, a);
-    if (operation == IR_SHIFT_LEFT) {
-        return calculate(planner, XY_MULTIPLY, value, xy_number((int16_t)(1 << number)), true);
-    }
-    if (operation == IR_REMAINDER) {
-        return calculate(planner, XY_AND, value, xy_number(number - 1), false);
-    }
-    return calculate(planner, XY_SHIFT_RIGHT, value,
-                     xy_number(divides ? __builtin_ctzll((uint64_t)number) : number), false);
+XyValue xy_extreme(XyPlanner *planner, XyValue a, XyValue b, bool is_minimum) {
+    const XyValue result = xy_calculate(planner, XY_SET, a, a, false);
+    const uint32_t done = xy_new_label(planner);
+    xy_jump_unless_less(planner, is_minimum ? b : a, is_minimum ? a : b, done);
+    xy_set(planner, result, b);
+    xy_mark(planner, XY_LABEL, done);
+    return result;
 }
 
 static XyValue operate(XyPlanner *planner, const IrExpression *expression) {
@@ -131,9 +124,9 @@ static XyValue operate(XyPlanner *planner, const IrExpression *expression) {
     case IR_ABSOLUTE: {
         const XyValue a = xy_integer(planner, operands[0]);
         const XyValue negated =
-            calculate(planner, XY_SUBTRACT, xy_number(-(operation == IR_COMPLEMENT)), a,
-                      operands[0]->range.low == INT16_MIN);
-        return operation == IR_ABSOLUTE ? keep_extreme(planner, a, negated, false) : negated;
+            xy_calculate(planner, XY_SUBTRACT, xy_number(-(operation == IR_COMPLEMENT)), a,
+                         operands[0]->range.low == INT16_MIN);
+        return operation == IR_ABSOLUTE ? xy_extreme(planner, a, negated, false) : negated;
     }
     case IR_ADD:
     case IR_SUBTRACT:
@@ -146,14 +139,18 @@ static XyValue operate(XyPlanner *planner, const IrExpression *expression) {
     case IR_MINIMUM:
     case IR_MAXIMUM: {
         const XyValue a = xy_integer(planner, operands[0]);
-        return keep_extreme(planner, a, xy_integer(planner, operands[1]), operation == IR_MINIMUM);
+        return xy_extreme(planner, a, xy_integer(planner, operands[1]), operation == IR_MINIMUM);
     }
     case IR_MULTIPLY_SHIFT:
+        xy_refuse(planner, "the XY-2000 is known to multiply only in 16 bits, and scale() takes 32",
+                  "work the value out in the caller, and pass it as a parameter");
+        return xy_number(0);
     case IR_DIVIDE:
     case IR_REMAINDER:
+        return xy_divide(planner, expression);
     case IR_SHIFT_LEFT:
     case IR_SHIFT_RIGHT:
-        return scale(planner, expression);
+        return xy_shift(planner, expression);
     case IR_CHOOSE:
         return choose(planner, operands[0], operands[1], operands[2]);
     default:
@@ -171,9 +168,7 @@ XyValue xy_integer(XyPlanner *planner, const IrExpression *expression) {
     case IR_EXPRESSION_OPERATION:
         return operate(planner, expression);
     default:
-        xy_refuse(planner, "the XY-2000 back end keeps no tables to look up at run time",
-                  "look the value up in the caller, and pass it as a parameter");
-        return xy_number(0);
+        return xy_look_up(planner, expression);
     }
 }
 
@@ -184,7 +179,7 @@ XyValue xy_color(XyPlanner *planner, const IrExpression *color) {
     const XyValue value = xy_integer(planner, color);
     return color->range.low >= 0 && color->range.high < PPU_COLORS
                ? value
-               : calculate(planner, XY_AND, value, xy_number(PPU_COLORS - 1), false);
+               : xy_calculate(planner, XY_AND, value, xy_number(PPU_COLORS - 1), false);
 }
 
 // Jumps when the condition's truth is `sense`.
@@ -241,18 +236,17 @@ XyLoop xy_open_loop(XyPlanner *planner, XyValue first, XyValue end) {
     if (first.variable == end.variable && first.offset + 1 == end.offset) {
         return loop;
     }
-    loop.counter = calculate(planner, XY_SET, first, first, false);
+    loop.counter = xy_calculate(planner, XY_SET, first, first, false);
     loop.top = xy_new_label(planner);
     loop.done = xy_new_label(planner);
     xy_mark(planner, XY_LABEL, loop.top);
-    xy_add(planner, (XyOrder){XY_JUMP_UNLESS_LESS, loop.done, .values = {loop.counter, end}});
+    xy_jump_unless_less(planner, loop.counter, end, loop.done);
     return loop;
 }
 
 void xy_close_loop(XyPlanner *planner, XyLoop loop) {
     if (loop.top) {
-        xy_add(planner,
-               (XyOrder){XY_SET, loop.counter.variable, .values = {{loop.counter.variable, 1}}});
+        xy_set(planner, loop.counter, xy_plus(loop.counter, 1));
         xy_mark(planner, XY_JUMP, loop.top);
         xy_mark(planner, XY_LABEL, loop.done);
     }

@@ -29,9 +29,15 @@ void xy_add(XyPlanner *planner, XyOrder order);
 uint32_t xy_new_label(XyPlanner *planner);
 void xy_mark(XyPlanner *planner, XyOrderKind kind, uint32_t label); // XY_LABEL or XY_JUMP
 XyValue xy_number(int64_t number);
+XyValue xy_plus(XyValue value, int32_t more); // which must not wrap
+XyValue xy_new_variable(XyPlanner *planner);
+void xy_set(XyPlanner *planner, XyValue variable, XyValue value);
+XyValue xy_calculate(XyPlanner *planner, XyOrderKind kind, XyValue a, XyValue b, bool may_wrap);
+XyValue xy_extreme(XyPlanner *planner, XyValue a, XyValue b, bool is_minimum);
 XyValue xy_integer(XyPlanner *planner, const IrExpression *expression);
 XyValue xy_color(XyPlanner *planner, const IrExpression *color);
 void xy_jump_unless(XyPlanner *planner, const IrExpression *condition, uint32_t label);
+void xy_jump_unless_less(XyPlanner *planner, XyValue a, XyValue b, uint32_t label);
 
 typedef struct XyLoop {
     XyValue counter;
@@ -41,6 +47,21 @@ typedef struct XyLoop {
 XyLoop xy_open_loop(XyPlanner *planner, XyValue first, XyValue end);
 void xy_close_loop(XyPlanner *planner, XyLoop loop);
 
+// longhand.c
+
+// Code for each of first, first + step ... up to `last`, one of which `value` is.
+typedef struct XySwitch {
+    XyValue value;
+    int64_t first, last, step;
+    bool (*add_case)(void *context, int64_t value); // false after an error
+    void *context;
+} XySwitch;
+
+bool xy_switch(XyPlanner *planner, XySwitch choice);
+XyValue xy_look_up(XyPlanner *planner, const IrExpression *element);
+XyValue xy_shift(XyPlanner *planner, const IrExpression *shift);
+XyValue xy_divide(XyPlanner *planner, const IrExpression *expression); // or the remainder
+
 // memory.c
 
 // False after an error.
@@ -49,13 +70,33 @@ bool xy_lay_out(XyPlanner *planner, IrProgram *program);
 bool xy_copy_rows(XyPlanner *planner, const IrAssignment *assignment);
 bool xy_copy_canvas(XyPlanner *planner, const Canvas *canvas);
 
+// strokes.c
+
+typedef struct XyAxis {
+    XyValue place; // to add to the canvas's coordinates
+    bool is_cut;   // only pixels from `first` up to `end` may be drawn
+    XyValue first, end;
+} XyAxis;
+
+typedef struct XyPlacing {
+    XyAxis axes[2];
+    XyValue late_ink;
+    int64_t variants; // pictures of the statement, which share its search effort
+} XyPlacing;
+
+void xy_draw_canvas(XyPlanner *planner, const Canvas *canvas, const XyPlacing *placing);
+
 // sprites.c
 
-void xy_draw_canvas(XyPlanner *planner, const Canvas *canvas, XyValue x, XyValue y, XyValue color,
-                    int64_t variants);
 void xy_sprite(XyPlanner *planner, const IrAssignment *assignment);
 
 // shapes.c
 
+typedef struct XySpan {
+    const IrExpression *first, *end;
+} XySpan;
+
+// Along x (0) or y (1), the part of the destination that the screen and the clip leave.
+XySpan xy_visible_span(Arena *arena, const IrAssignment *assignment, size_t axis);
 void xy_fill(XyPlanner *planner, const IrAssignment *assignment);
 void xy_line(XyPlanner *planner, const IrCall *call);

@@ -144,7 +144,9 @@ static void print_order(AssemblyPrinter *printer, const XyOrder *order) {
                       arrlenu(order->routine->parameters));
         text_format(text, "    %s @%s\n", printer->words[PPU_CALL],
                     xy_symbol(printer->build, order->routine));
-        order->target ? store(printer, XY_RESULT_REGISTER, order->target) : (void)0;
+        if (order->target) {
+            store(printer, XY_RESULT_REGISTER, order->target);
+        }
         break;
     case XY_RESULT:
         set_register(printer, XY_RESULT_REGISTER, order->values[0]);
@@ -198,8 +200,11 @@ static void print_block(AssemblyPrinter *printer, const XyBlock *block) {
     }
     text_format(text, "    %s $%06X", printer->words[PPU_ORIGIN], block->address);
     for (uint32_t i = 0; i < block->size; i++) {
-        i % BYTES_A_LINE ? text_append(text, ",")
-                         : text_format(text, "\n    %s", printer->words[PPU_BYTES]);
+        if (i % BYTES_A_LINE) {
+            text_append(text, ",");
+        } else {
+            text_format(text, "\n    %s", printer->words[PPU_BYTES]);
+        }
         text_format(text, " $%02X", block->bytes[i]);
     }
     text_append(text, "\n");

@@ -138,6 +138,14 @@ static void print_routine(BasicPrinter *printer, const XyRoutine *planned) {
     line(printer, "RETURN");
 }
 
+static void start_data(BasicPrinter *printer, bool starts_line, const char *separator) {
+    if (starts_line) {
+        line(printer, "DATA ");
+    } else {
+        text_append(&printer->text, separator);
+    }
+}
+
 static void print_pictures(BasicPrinter *printer) {
     printer->draw_line = next_line(printer);
     line(printer, "READ N:FOR I=1 TO N:READ A,B,D,E,C:IF C=%d THEN C=K", XY_LATE_INK);
@@ -150,8 +158,7 @@ static void print_pictures(BasicPrinter *printer) {
         picture->value = next_line(printer);
         line(printer, "DATA %zu", arrlenu(picture->key));
         FOR_EACH (stroke, picture->key) {
-            (stroke - picture->key) % STROKES_A_LINE ? text_append(&printer->text, ", ")
-                                                     : line(printer, "DATA ");
+            start_data(printer, (stroke - picture->key) % STROKES_A_LINE == 0, ", ");
             text_format(&printer->text, "%d,%d,%d,%d,%d", stroke->x0, stroke->y0, stroke->x1,
                         stroke->y1, stroke->ink);
         }
@@ -177,7 +184,7 @@ static void print_blocks(BasicPrinter *printer) {
     FOR_EACH (block, printer->plan->blocks) {
         printer->block_lines[block - printer->plan->blocks] = next_line(printer);
         for (uint32_t i = 0; block->bytes && i < block->size; i++) {
-            i % BYTES_A_LINE ? text_append(&printer->text, ",") : line(printer, "DATA ");
+            start_data(printer, i % BYTES_A_LINE == 0, ",");
             text_format(&printer->text, "%u", block->bytes[i]);
         }
     }

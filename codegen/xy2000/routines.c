@@ -46,8 +46,9 @@ static void plan_invocation(XyPlanner *planner, const IrInvocation *invocation) 
         }
     }
     if (invocation->result) {
-        order.target = ++planner->plan->variable_count;
-        planner->variables[invocation->result->index] = (XyValue){order.target, 0};
+        const XyValue result = xy_new_variable(planner);
+        planner->variables[invocation->result->index] = result;
+        order.target = result.variable;
     }
     xy_add(planner, order);
 }
@@ -139,8 +140,7 @@ static XyRoutine plan_routine(XyPlanner *planner, const IrRoutine *routine) {
         } else if (parameter - routine->parameters == sizeof XY_PARAMETER_REGISTERS - 1) {
             xy_refuse(planner, "the XY-2000 has registers for only eight parameters", NULL);
         } else {
-            planner->variables[parameter->variable->index] =
-                (XyValue){++planner->plan->variable_count, 0};
+            planner->variables[parameter->variable->index] = xy_new_variable(planner);
         }
     }
     plan_block(planner, routine->body);

@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-typedef struct Span {
-    const IrExpression *first, *end;
-} Span;
-
 // start + size, held at the largest integer where it would wrap.
 static const IrExpression *end_of(Arena *arena, const IrExpression *start,
                                   const IrExpression *size) {
@@ -19,15 +15,26 @@ static const IrExpression *end_of(Arena *arena, const IrExpression *start,
     return ir_binary(arena, IR_ADD, start, size);
 }
 
-static Span narrow(Arena *arena, Span span, const IrExpression *start, const IrExpression *size) {
-    return (Span){ir_binary(arena, IR_MAXIMUM, span.first, start),
-                  ir_binary(arena, IR_MINIMUM, span.end, end_of(arena, start, size))};
+static XySpan narrow(Arena *arena, XySpan span, const IrExpression *start,
+                     const IrExpression *size) {
+    return (XySpan){ir_binary(arena, IR_MAXIMUM, span.first, start),
+                    ir_binary(arena, IR_MINIMUM, span.end, end_of(arena, start, size))};
 }
 
-static Span on_screen(Arena *arena, const IrExpression *start, const IrExpression *size,
-                      int64_t screen_size) {
-    return narrow(arena, (Span){ir_constant(arena, 0), ir_constant(arena, screen_size)}, start,
+static XySpan on_screen(Arena *arena, const IrExpression *start, const IrExpression *size,
+                        int64_t screen_size) {
+    return narrow(arena, (XySpan){ir_constant(arena, 0), ir_constant(arena, screen_size)}, start,
                   size);
+}
+
+XySpan xy_visible_span(Arena *arena, const IrAssignment *assignment, size_t axis) {
+    const IrRegion *into = &assignment->destination;
+    const IrRectangle *clip = assignment->clip;
+    const XySpan span = axis ? on_screen(arena, into->y, into->height, PPU_HEIGHT)
+                             : on_screen(arena, into->x, into->width, PPU_WIDTH);
+    return !clip  ? span
+           : axis ? narrow(arena, span, clip->y, clip->height)
+                  : narrow(arena, span, clip->x, clip->width);
 }
 
 static void fill_along(XyPlanner *planner, const XyValue ends[2][2], size_t along, XyValue color) {
@@ -35,12 +42,12 @@ static void fill_along(XyPlanner *planner, const XyValue ends[2][2], size_t alon
     XyOrder line = {XY_LINE,
                     .values = {loop.counter, loop.counter, loop.counter, loop.counter, color}};
     line.values[along] = ends[along][0];
-    line.values[2 + along] = (XyValue){ends[along][1].variable, ends[along][1].offset - 1};
+    line.values[2 + along] = xy_plus(ends[along][1], -1);
     xy_add(planner, line);
     xy_close_loop(planner, loop);
 }
 
-static const IrExpression *size_of(Arena *arena, Span span, const IrExpression *declared) {
+static const IrExpression *size_of(Arena *arena, XySpan span, const IrExpression *declared) {
     return ir_is_constant(span.first) && ir_is_constant(span.end)
                ? ir_constant(arena, ir_constant_value(span.end) - ir_constant_value(span.first))
                : declared;
@@ -50,13 +57,8 @@ static const IrExpression *size_of(Arena *arena, Span span, const IrExpression *
 void xy_fill(XyPlanner *planner, const IrAssignment *assignment) {
     Arena *arena = planner->arena;
     const IrRegion *into = &assignment->destination;
-    const IrRectangle *clip = assignment->clip;
-    Span spans[2] = {on_screen(arena, into->x, into->width, PPU_WIDTH),
-                     on_screen(arena, into->y, into->height, PPU_HEIGHT)};
-    if (clip) {
-        spans[0] = narrow(arena, spans[0], clip->x, clip->width);
-        spans[1] = narrow(arena, spans[1], clip->y, clip->height);
-    }
+    const XySpan spans[2] = {xy_visible_span(arena, assignment, 0),
+                             xy_visible_span(arena, assignment, 1)};
     const uint32_t upright = xy_new_label(planner), done = xy_new_label(planner);
     XyValue ends[2][2];
     for (size_t i = 0; i < 2; i++) {
@@ -67,10 +69,7 @@ void xy_fill(XyPlanner *planner, const IrAssignment *assignment) {
     for (size_t i = 0; i < 2; i++) {
         ends[i][0] = xy_integer(planner, spans[i].first);
         ends[i][1] = xy_integer(planner, spans[i].end);
-        if (ends[i][0].variable != ends[i][1].variable || ends[i][0].offset >= ends[i][1].offset) {
-            xy_add(planner,
-                   (XyOrder){XY_JUMP_UNLESS_LESS, done, .values = {ends[i][0], ends[i][1]}});
-        }
+        xy_jump_unless_less(planner, ends[i][0], ends[i][1], done);
     }
     const XyValue color = xy_color(planner, assignment->value->integer);
     const IrExpression *is_wide =
@@ -90,7 +89,7 @@ void xy_fill(XyPlanner *planner, const IrAssignment *assignment) {
 
 typedef struct LineAxis {
     const IrExpression *from, *to;
-    Span shown;
+    XySpan shown;
     int64_t screen_size;
 } LineAxis;
 
@@ -119,8 +118,9 @@ static void trace_line(XyPlanner *planner, const LineAxis axes[2], int64_t patte
         size[i] = (int32_t)MAXIMUM(end - first[i], 0);
     }
     const size_t cells = (size_t)size[0] * (size_t)size[1], longer = distance[1] > distance[0];
-    const Canvas canvas = {first[0], first[1], size[0], size[1],
-                           memset(arena_allocate(planner->arena, cells + 1), COVER_CLEAR, cells)};
+    const Canvas canvas = {
+        first[0], first[1], size[0], size[1],
+        .inks = memset(arena_allocate(planner->arena, cells + 1), COVER_CLEAR, cells)};
     for (int32_t count = 0, error = 2 * distance[!longer] - distance[longer];
          count <= distance[longer]; count++) {
         const int32_t x = at[0] - first[0], y = at[1] - first[1];
@@ -131,7 +131,7 @@ static void trace_line(XyPlanner *planner, const LineAxis axes[2], int64_t patte
         at[!longer] += error >= 0 ? step[!longer] : 0;
         error += 2 * distance[!longer] - (error >= 0 ? 2 * distance[longer] : 0);
     }
-    xy_draw_canvas(planner, &canvas, xy_number(0), xy_number(0), color, 1);
+    xy_draw_canvas(planner, &canvas, &(XyPlacing){.late_ink = color, .variants = 1});
 }
 
 void xy_line(XyPlanner *planner, const IrCall *call) {

@@ -7,20 +7,19 @@ enum {
     CANVAS_LIMIT = 2 * PPU_WIDTH * PPU_HEIGHT,
     CELL_LIMIT = 4 * CANVAS_LIMIT
 };
-enum { CANVAS_EFFORT = 1000 * 1000 };
 
 // No expression reaches this value.
 #define LATE_COLOR INT64_MIN
 
 typedef struct Unknown {
     const IrExpression *expression;
+    XyValue actual;
     int64_t value; // in the variant in hand
 } Unknown;
 
 typedef struct SpriteAxis {
     const IrExpression *place, *size, *clip_start, *clip_size; // the clip's may be NULL
     int64_t screen_size;
-    bool is_fixed; // the variant knows the place; otherwise the strokes are moved at run time
 } SpriteAxis;
 
 typedef struct Sprite {
@@ -31,7 +30,8 @@ typedef struct Sprite {
     Unknown *unknowns;
     const IrPixel *late_ink;
     bool reads_old;
-    int64_t variants;
+    XyPlacing placing;
+    size_t known_count; // of the unknowns, as the variants are walked
     int64_t offsets[2]; // of the pixel in hand
     int64_t old;
 } Sprite;
@@ -47,9 +47,27 @@ static Unknown *find_unknown(const Sprite *sprite, const IrExpression *expressio
     return NULL;
 }
 
+// The operand of a sum or product with a constant, which has no more values than the whole: the
+// number of a sheet's cell, say, and not its place. Else NULL.
+static const IrExpression *scaled_operand(const IrExpression *expression) {
+    if (expression->kind != IR_EXPRESSION_OPERATION ||
+        (expression->operation != IR_ADD && expression->operation != IR_MULTIPLY)) {
+        return NULL;
+    }
+    const IrExpression *a = expression->operands[0], *b = expression->operands[1];
+    return ir_is_constant(b) ? a : ir_is_constant(a) ? b : NULL;
+}
+
 static int64_t value_of(const Sprite *sprite, const IrExpression *expression) {
-    return ir_is_constant(expression) ? ir_constant_value(expression)
-                                      : find_unknown(sprite, expression)->value;
+    if (ir_is_constant(expression)) {
+        return ir_constant_value(expression);
+    }
+    if (!scaled_operand(expression)) {
+        return find_unknown(sprite, expression)->value;
+    }
+    const int64_t a = value_of(sprite, expression->operands[0]);
+    const int64_t b = value_of(sprite, expression->operands[1]);
+    return (int16_t)(expression->operation == IR_ADD ? a + b : a * b);
 }
 
 static int64_t first_value(const IrExpression *expression) {
@@ -58,14 +76,17 @@ static int64_t first_value(const IrExpression *expression) {
 }
 
 static void need(Sprite *sprite, const IrExpression *expression, const char *what) {
+    while (scaled_operand(expression)) {
+        expression = scaled_operand(expression);
+    }
     if (ir_is_constant(expression) || find_unknown(sprite, expression) ||
-        sprite->variants > VARIANT_LIMIT) {
+        sprite->placing.variants > VARIANT_LIMIT) {
         return;
     }
-    arrput(sprite->unknowns, ((Unknown){expression, 0}));
-    sprite->variants *=
+    arrput(sprite->unknowns, ((Unknown){.expression = expression}));
+    sprite->placing.variants *=
         ((expression->range.high - first_value(expression)) >> expression->known_bits) + 1;
-    if (sprite->variants > VARIANT_LIMIT) {
+    if (sprite->placing.variants > VARIANT_LIMIT) {
         Arena *arena = sprite->planner->arena;
         xy_refuse(sprite->planner,
                   arena_format(arena,
@@ -107,23 +128,19 @@ static const IrExpression *tile_phase(const Sprite *sprite, const IrRegion *tile
     const int64_t size = ir_constant_value(axis ? tile->height : tile->width);
     const SpriteAxis *along = &sprite->axes[axis];
     Arena *arena = sprite->planner->arena;
-    return along->is_fixed || size & (size - 1)
-               ? along->place
-               : ir_binary(arena, IR_AND, along->place, ir_constant(arena, size - 1));
+    return size & (size - 1) ? along->place
+                             : ir_binary(arena, IR_AND, along->place, ir_constant(arena, size - 1));
 }
 
 static void gather_axis_needs(Sprite *sprite, size_t index) {
     SpriteAxis *axis = &sprite->axes[index];
-    need(sprite, axis->size, "the run-time size");
-    axis->is_fixed = ir_is_constant(axis->place) || clip_can_cut(axis);
-    if (clip_can_cut(axis)) {
-        const char *why = "clipping anywhere but at the screen's edges";
-        need(sprite, axis->place, why);
-        need(sprite, axis->clip_start, why);
-        need(sprite, axis->clip_size, why);
-    } else {
+    if (!clip_can_cut(axis)) {
         axis->clip_start = NULL;
     }
+    sprite->placing.axes[index].is_cut =
+        !ir_is_constant(axis->size) ||
+        (axis->clip_start && !(ir_is_constant(axis->place) && ir_is_constant(axis->clip_start) &&
+                               ir_is_constant(axis->clip_size)));
     FOR_EACH (region, sprite->regions) {
         if ((*region)->is_tiled) {
             need(sprite, tile_phase(sprite, *region, index), "a tile at a run-time place");
@@ -219,11 +236,11 @@ static void find_extent(const Sprite *sprite, size_t index, Corner *corners, int
     const SpriteAxis *axis = &sprite->axes[index];
     const IrRange place = axis->place->range;
     extent[0] = MAXIMUM(0, -place.high);
-    extent[1] = MINIMUM(value_of(sprite, axis->size), axis->screen_size - place.low);
+    extent[1] = MINIMUM(axis->size->range.high, axis->screen_size - place.low);
     if (axis->clip_start) {
-        const int64_t start = value_of(sprite, axis->clip_start);
-        keep_between(extent, value_of(sprite, axis->place), MAXIMUM(start, 0),
-                     MINIMUM(start + value_of(sprite, axis->clip_size), axis->screen_size));
+        const IrRange start = axis->clip_start->range;
+        extent[0] = MAXIMUM(extent[0], start.low - place.high);
+        extent[1] = MINIMUM(extent[1], start.high + axis->clip_size->range.high - place.low);
     }
     for (size_t i = 0; i < arrlenu(sprite->regions); i++) {
         const IrRegion *region = sprite->regions[i];
@@ -248,7 +265,7 @@ static bool paint_canvas(Sprite *sprite, Canvas *canvas) {
     *canvas = (Canvas){(int32_t)across[0], (int32_t)down[0], (int32_t)(across[1] - across[0]),
                        .height = (int32_t)(down[1] - down[0])};
     const int64_t cells = (int64_t)canvas->width * canvas->height;
-    if (cells > CANVAS_LIMIT || cells * sprite->variants > CELL_LIMIT) {
+    if (cells > CANVAS_LIMIT || cells * sprite->placing.variants > CELL_LIMIT) {
         xy_refuse(sprite->planner,
                   "this picture has too many pixels to be drawn with PPIXEL and PLINE",
                   "draw a part of it, or copy whole rows to a constant place");
@@ -268,87 +285,72 @@ static bool paint_canvas(Sprite *sprite, Canvas *canvas) {
     return true;
 }
 
-static const Stroke *strokes_of(XyPlanner *planner, const Canvas *canvas, int64_t variants) {
-    FOR_EACH (drawing, planner->drawings) {
-        const Canvas *known = &drawing->canvas;
-        if (known->x == canvas->x && known->y == canvas->y && known->width == canvas->width &&
-            known->height == canvas->height &&
-            memcmp(known->inks, canvas->inks, (size_t)canvas->width * (size_t)canvas->height) ==
-                0) {
-            return drawing->strokes;
-        }
-    }
-    // A module of very many pictures gives each a shorter search.
-    const int64_t effort = MINIMUM(CANVAS_EFFORT, planner->effort_left / MAXIMUM(variants, 16));
-    planner->effort_left -= effort;
-    arrput(planner->drawings, ((Drawing){*canvas, cover_canvas(planner->arena, canvas, effort)}));
-    return arrlast(planner->drawings).strokes;
-}
-
-void xy_draw_canvas(XyPlanner *planner, const Canvas *canvas, XyValue x, XyValue y, XyValue color,
-                    int64_t variants) {
-    const Stroke *strokes = strokes_of(planner, canvas, variants);
-    if (arrlen(strokes)) {
-        xy_add(planner, (XyOrder){XY_STROKES, .values = {x, y, color}, .strokes = strokes});
-    }
-}
-
-static bool draw_variant(Sprite *sprite, const XyValue *late) {
+static bool draw_variant(Sprite *sprite) {
     Canvas canvas;
     if (!paint_canvas(sprite, &canvas)) {
         return false;
     }
-    XyValue places[2];
-    for (size_t i = 0; i < 2; i++) {
-        places[i] =
-            sprite->axes[i].is_fixed ? xy_number(value_of(sprite, sprite->axes[i].place)) : late[i];
-    }
+    const XyAxis *axes = sprite->placing.axes;
+    const bool is_fixed =
+        !axes[0].place.variable && !axes[1].place.variable && !axes[0].is_cut && !axes[1].is_cut;
     Canvas placed = canvas;
-    placed.y += places[1].offset;
-    if (places[0].variable || places[1].variable || !xy_copy_canvas(sprite->planner, &placed)) {
-        xy_draw_canvas(sprite->planner, &canvas, places[0], places[1], late[2], sprite->variants);
+    placed.y += axes[1].place.offset;
+    if (!is_fixed || !xy_copy_canvas(sprite->planner, &placed)) {
+        xy_draw_canvas(sprite->planner, &canvas, &sprite->placing);
     }
     return true;
 }
 
-static bool draw_variants(Sprite *sprite, size_t known, const XyValue *late, uint32_t done) {
-    XyPlanner *planner = sprite->planner;
-    if (known == arrlenu(sprite->unknowns)) {
-        const bool is_drawn = draw_variant(sprite, late);
-        known ? xy_mark(planner, XY_JUMP, done) : (void)0;
-        return is_drawn;
-    }
-    Unknown *unknown = &sprite->unknowns[known];
-    const IrExpression *expression = unknown->expression;
-    const XyValue actual = xy_integer(planner, expression);
-    bool is_drawn = true;
-    for (unknown->value = first_value(expression);
-         is_drawn && unknown->value <= expression->range.high;
-         unknown->value += 1 << expression->known_bits) {
-        const uint32_t next = xy_new_label(planner);
-        xy_add(planner, (XyOrder){XY_JUMP_UNLESS_EQUAL, next,
-                                  .values = {actual, xy_number(unknown->value)}});
-        is_drawn = draw_variants(sprite, known + 1, late, done);
-        xy_mark(planner, XY_LABEL, next);
-    }
+static bool draw_variants(Sprite *sprite);
+
+static bool draw_variants_with(void *context, int64_t value) {
+    Sprite *sprite = context;
+    sprite->unknowns[sprite->known_count++].value = value;
+    const bool is_drawn = draw_variants(sprite);
+    sprite->known_count--;
     return is_drawn;
+}
+
+static bool draw_variants(Sprite *sprite) {
+    if (sprite->known_count == arrlenu(sprite->unknowns)) {
+        return draw_variant(sprite);
+    }
+    const Unknown *unknown = &sprite->unknowns[sprite->known_count];
+    const IrExpression *expression = unknown->expression;
+    return xy_switch(sprite->planner,
+                     (XySwitch){unknown->actual, first_value(expression), expression->range.high,
+                                1 << expression->known_bits, draw_variants_with, sprite});
+}
+
+static void place_axis(Sprite *sprite, size_t index, uint32_t done) {
+    XyPlanner *planner = sprite->planner;
+    const SpriteAxis *axis = &sprite->axes[index];
+    XyAxis *placed = &sprite->placing.axes[index];
+    placed->place = xy_integer(planner, axis->place);
+    // A stroke whose far end wrapped around would cross the whole screen.
+    if (axis->place->range.high + axis->size->range.high > INT16_MAX) {
+        xy_jump_unless_less(planner, placed->place, xy_number(axis->screen_size), done);
+    }
+    if (placed->is_cut) {
+        const XySpan span = xy_visible_span(planner->arena, sprite->assignment, index);
+        placed->first = xy_integer(planner, span.first);
+        placed->end = xy_integer(planner, span.end);
+        xy_jump_unless_less(planner, placed->first, placed->end, done);
+    }
 }
 
 static void draw_sprite(Sprite *sprite) {
     XyPlanner *planner = sprite->planner;
     const uint32_t done = xy_new_label(planner);
-    XyValue late[3] = {{0}};
-    for (size_t i = 0; i < 2; i++) {
-        const SpriteAxis *axis = &sprite->axes[i];
-        late[i] = axis->is_fixed ? late[i] : xy_integer(planner, axis->place);
-        // A stroke whose far end wrapped around would cross the whole screen.
-        if (!axis->is_fixed && axis->place->range.high + axis->size->range.high > INT16_MAX) {
-            xy_add(planner, (XyOrder){XY_JUMP_UNLESS_LESS, done,
-                                      .values = {late[i], xy_number(axis->screen_size)}});
-        }
+    place_axis(sprite, 0, done);
+    place_axis(sprite, 1, done);
+    if (sprite->late_ink) {
+        sprite->placing.late_ink = xy_color(planner, sprite->late_ink->integer);
     }
-    late[2] = sprite->late_ink ? xy_color(planner, sprite->late_ink->integer) : late[2];
-    draw_variants(sprite, 0, late, done);
+    FOR_EACH (unknown, sprite->unknowns) {
+        unknown->actual = xy_integer(planner, unknown->expression);
+    }
+    draw_variants(sprite);
     xy_mark(planner, XY_LABEL, done);
 }
 
@@ -374,15 +376,19 @@ void xy_sprite(XyPlanner *planner, const IrAssignment *assignment) {
                      assignment,
                      {{into->x, into->width, clip.x, clip.width, .screen_size = PPU_WIDTH},
                       {into->y, into->height, clip.y, clip.height, .screen_size = PPU_HEIGHT}},
-                     .variants = 1};
+                     .placing.variants = 1};
     ir_collect_regions(assignment->value, &sprite.regions);
     ir_collect_regions(assignment->through, &sprite.regions);
     if (has_constant_sources(&sprite)) {
         gather_needs(&sprite, assignment->value, true);
-        assignment->through ? gather_needs(&sprite, assignment->through, false) : (void)0;
+        if (assignment->through) {
+            gather_needs(&sprite, assignment->through, false);
+        }
         gather_axis_needs(&sprite, 0);
         gather_axis_needs(&sprite, 1);
-        sprite.variants <= VARIANT_LIMIT ? draw_sprite(&sprite) : (void)0;
+        if (sprite.placing.variants <= VARIANT_LIMIT) {
+            draw_sprite(&sprite);
+        }
     }
     arrfree(sprite.regions);
     arrfree(sprite.unknowns);

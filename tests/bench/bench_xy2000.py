@@ -1,22 +1,30 @@
 """PPU calls for drawn 16x16 sprites, beside a call for each pixel and one for each run of a row."""
-import sys
+import subprocess
+import tempfile
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[1] / folder) for folder in ('', 'xy2000')]
+from support import BLITC
+from xy2000.drawn import drawn_sprites, paint_data, row_runs, sprite_program
 
-from test_xy2000 import Xy2000, drawn_sprites, paint_data, row_runs, sprite_program
+
+def count_calls(program: str) -> int:
+    with tempfile.TemporaryDirectory(prefix='blitc-bench.') as name:
+        folder = Path(name)
+        (folder / 'x.blit').write_text(program)
+        subprocess.run([BLITC, 'build', 'x.blit', '-o', 'x.bas', '--quiet'], cwd=folder, check=True)
+        return paint_data((folder / 'x.bas').read_text())[0]
 
 
 def main() -> None:
-    case = Xy2000()
-    case.setUp()
-    rows = [(len(pixels), row_runs(pixels), paint_data(case.build(sprite_program(pixels))[2])[0])
+    rows = [(len(pixels), row_runs(pixels), count_calls(sprite_program(pixels)))
             for pixels in drawn_sprites().values()]
-    case.doCleanups()
-    pixels, runs, calls = map(sum, zip(*rows))
-    print(f'{len(rows)} sprites: {calls} calls for {pixels} opaque pixels in {runs} row runs')
-    print(f'calls a pixel: {calls / pixels:.2f}, at worst {max(c / p for p, _, c in rows):.2f} (target 0.5)')
-    print(f'calls a run: {calls / runs:.2f}, at worst {max(c / r for _, r, c in rows):.2f} (target 1)')
+    totals = [sum(column) for column in zip(*rows)]
+    print(f'{len(rows)} sprites: {totals[2]} calls for {totals[0]} opaque pixels '
+          f'in {totals[1]} row runs')
+    for column, (unit, target) in enumerate([('pixel', 0.5), ('run', 1)]):
+        worst = max(row[2] / row[column] for row in rows)
+        print(f'calls a {unit}: {totals[2] / totals[column]:.2f}, at worst {worst:.2f} '
+              f'(target {target})')
 
 
 if __name__ == '__main__':

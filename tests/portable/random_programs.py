@@ -1,5 +1,6 @@
-"""Seeded random programs. Each routine has a destination of its own, so none hides another's fault."""
+"""Seeded random programs, for any target."""
 import random
+import re
 from dataclasses import dataclass, field
 
 CHUNKY = {'index1': 1, 'index2': 2, 'index4': 4, 'index8': 8, 'rgb444': 16, 'rgb565': 16,
@@ -24,13 +25,21 @@ class Program:
     buffers: list = field(default_factory=list)  # those that may hold anything
     calls: list = field(default_factory=list)    # (routine, arguments)
 
+    def without_lines(self, numbers):
+        """The same, less the routines that stand on these lines."""
+        lines = self.text.splitlines(keepends=True)
+        dropped = {re.match(r'blit (\w+)', lines[number - 1])[1] for number in numbers}
+        text = ''.join(line for number, line in enumerate(lines, 1) if number not in numbers)
+        return Program(text, self.buffers, [call for call in self.calls if call[0] not in dropped])
+
 
 class Writer:
-    """With is_planar, it keeps to what the Amiga's blitter does too."""
+    """Each routine has a line and a destination of its own, so none hides another's fault."""
 
-    def __init__(self, seed, is_planar=False):
+    SIGNS = ['=', '=', '=', '^=', '|=', '&=', '+=']
+
+    def __init__(self, seed):
         self.random = random.Random(seed)
-        self.is_planar = is_planar
         self.program = Program()
         self.count = 0
         self.parameters = {}
@@ -46,7 +55,7 @@ class Writer:
         return f'{stem}_{self.count}'
 
     def bitmap(self, like=None, is_constant=False):
-        kind = 'planar' if self.is_planar or self.chance(0.6) else self.pick(*CHUNKY)
+        kind = 'planar' if self.chance(0.6) else self.pick(*CHUNKY)
         kind = like.format if like and self.chance(0.8) else kind
         width = self.pick(16, 16, 32, self.random.randint(1, 40), self.random.randint(60, 200),
                           self.random.randint(60, 200))
@@ -54,8 +63,8 @@ class Writer:
         depth = CHUNKY.get(kind) or self.pick(1, 1, 2, 3, self.random.randint(1, 8))
         bits = CHUNKY.get(kind, 1)
         size = (width * bits + 15) // 16 * 2 * height * (depth // bits)
-        bitmap = Buffer(self.name('bitmap'), 2 if kind == 'planar' else max(bits // 8, 1), size, width,
-                        height, depth, kind, is_constant)
+        unit = 2 if kind == 'planar' else max(bits // 8, 1)
+        bitmap = Buffer(self.name('bitmap'), unit, size, width, height, depth, kind, is_constant)
         options = f'format: {kind}' if kind in CHUNKY else (
             f'planes: {depth}, layout: {self.pick("planar", "interleaved")}')
         if self.chance(0.15):
@@ -71,7 +80,8 @@ class Writer:
 
     def declare(self, buffer, declaration, count):
         if buffer.is_constant:
-            declaration += f' = [noise(i, {1 << buffer.depth}, seed: {self.count}) for i in 0..{count}]'
+            element = f'noise(i, {1 << buffer.depth}, seed: {self.count})'
+            declaration += f' = [{element} for i in 0..{count}]'
         else:
             self.program.buffers.append(buffer)
         self.program.text += declaration + '\n'
@@ -89,7 +99,7 @@ class Writer:
         if depth == 0:
             return self.integer(*self.pick((-300, 300), (0, 15), (-32768, 32767)))
         a, b, c = (self.arithmetic(depth - 1) for _ in range(3))
-        forms = [f'{a} {sign} {b}' for sign in ('&', '|', '^', '<', '<=', '==', '!=', '>', '>=', '&&', '||')]
+        forms = [f'{a} {sign} {b}' for sign in '& | ^ < <= == != > >= && ||'.split()]
         if any(name in a + b for name in self.parameters):
             forms += 3 * [f'{a} {sign} {b}' for sign in '+-*']
         if any(name in a for name in self.parameters):
@@ -108,9 +118,15 @@ class Writer:
             return f'{bitmap.name}.plane({self.random.randrange(bitmap.depth)})'
         return bitmap.name
 
+    def destination(self):
+        return self.bitmap()
+
+    def source_bitmap(self, into):
+        return into if self.chance(0.3) else self.bitmap(into, self.chance(0.5))
+
     def source(self, into):
-        bitmap = into if self.chance(0.3) else self.bitmap(into, self.chance(0.5))
-        if self.chance(0.2) and (bitmap.is_constant or not self.is_planar):
+        bitmap = self.source_bitmap(into)
+        if self.chance(0.2):
             return f'tile({self.surface(bitmap)})'
         return f'{self.surface(bitmap)}[{self.place(bitmap) if self.chance(0.6) else "0, 0"}]'
 
@@ -121,7 +137,9 @@ class Writer:
         a = self.pixels(leaf, top, depth - 1)
 
         def other():
-            return self.integer(-1, min(top, 32767)) if self.chance(0.3) else self.pixels(leaf, top, 0)
+            if self.chance(0.3):
+                return self.integer(-1, min(top, 32767))
+            return self.pixels(leaf, top, 0)
         form = self.random.randrange(8)
         if form < 3:
             return f'({a} {"&|^"[form]} {other()})'
@@ -133,55 +151,104 @@ class Writer:
         value = self.integer(0, min(top, 32767)) if self.chance(0.15) else (
             self.pixels(leaf, top, self.pick(0, 0, 1, 2)))
         through = f' through {self.pixels(leaf, top, 0)}' if self.chance(0.3) else ''
-        return f'{region} {self.pick("=", "=", "=", "^=", "|=", "&=", "+=")} {value}{through}'
+        return f'{region} {self.pick(*self.SIGNS)} {value}{through}'
 
     def size(self, bitmap):
-        width = self.pick(16, bitmap.width, None, None) or self.integer(1, self.pick(17, bitmap.width))
-        width = f'{width} - 2' if str(width).startswith('p') and bitmap.width > 2 and self.chance(0.3) else width
+        width = self.pick(16, bitmap.width, None, None)
+        width = str(width or self.integer(1, self.pick(17, bitmap.width)))
+        if width in self.parameters and bitmap.width > 2 and self.chance(0.3):
+            width += ' - 2'
         return f'{width}, {self.integer(1, bitmap.height + 1)}'
 
+    def line(self, into):
+        ends = ', '.join(f'{self.integer(-9, into.width + 9)}, {self.integer(-3, into.height + 3)}'
+                         for _ in range(2))
+        region = self.pick('', f'[{self.random.randint(-3, 9)}, 1, {self.integer(1, 50)}, 5]')
+        color = self.integer(0, min((1 << into.depth) - 1, 255))
+        return (f'line({self.surface(into)}{region}, {ends}, color: {color}, '
+                f'pattern: {self.pick("$ffff", "$f0c8")}, mode: {self.pick("set", "xor")})')
+
     def drawing(self):
-        into = self.bitmap()
-        top = (1 << into.depth) - 1
-        surface = self.surface(into)
+        into = self.destination()
         if self.chance(0.1):
-            ends = ', '.join(f'{self.integer(-9, into.width + 9)}, {self.integer(-3, 12)}' for _ in 'ab')
-            region = self.pick('', f'[{self.random.randint(-3, 9)}, 1, {self.integer(1, 50)}, 5]')
-            return (f'line({surface}{region}, {ends}, color: {self.integer(0, min(top, 255))}, '
-                    f'pattern: {self.pick("$ffff", "$f0c8")}, mode: {self.pick("set", "xor")})')
-        statement = self.assignment(f'{surface}[{self.place(into)}, {self.size(into)}]',
-                                    lambda: self.source(into), top)
-        return statement + (f' clip [{self.place(into)}, {self.size(into)}]' if self.chance(0.25) else '')
+            return self.line(into)
+        statement = self.assignment(f'{self.surface(into)}[{self.place(into)}, {self.size(into)}]',
+                                    lambda: self.source(into), (1 << into.depth) - 1)
+        clip = f' clip [{self.place(into)}, {self.size(into)}]' if self.chance(0.25) else ''
+        return statement + clip
 
     def columns(self):
         tables = [self.table(), self.table()]
 
         def column(table=None):
+            name = (table or self.pick(*tables)).name
             offset, stride = self.pick(0, 2, 6), self.pick(2, 2, 4)
-            return f'words({(table or self.pick(*tables)).name}, offset: {offset}, stride: {stride}, count: 3)'
+            return f'words({name}, offset: {offset}, stride: {stride}, count: 3)'
         return self.assignment(column(tables[0]), column, 65535)
 
     def calculation(self):
-        into, other = self.table(), self.table()
+        into, other = self.table().name, self.table().name
         a, b = self.bitmap(), self.bitmap(is_constant=True)
-        found = f'any({a.name}[{self.place(a)}, {self.integer(1, 90)}, 1] & {self.surface(b)}[{self.place(b)}])'
-        return (f'let k = {self.arithmetic()}\n'
-                f'    for i in loop(0..4) {{ {into.name}[i] = {other.name}[(k & 7) + i] ^ k }}\n'
-                f'    if {found} {{ {into.name}[5] = 1 }} else {{ {into.name}[6] = {other.name}[0] + {self.arithmetic(2)} }}')
+        overlap = (f'{a.name}[{self.place(a)}, {self.integer(1, 90)}, 1] & '
+                   f'{self.surface(b)}[{self.place(b)}]')
+        return (f'let k = {self.arithmetic()}; '
+                f'for i in loop(0..4) {{ {into}[i] = {other}[(k & 7) + i] ^ k }}; '
+                f'if any({overlap}) {{ {into}[5] = 1 }} '
+                f'else {{ {into}[6] = {other}[0] + {self.arithmetic(2)} }}')
 
     def routine(self, write_body):
         self.parameters = {}
         body, name = write_body(), self.name('routine')
-        ranges = ', '.join(f'{key} in {low}..={high}' for key, (low, high) in self.parameters.items())
-        self.program.text += f'blit {name}({ranges}) {{\n    allow("cut-value") {{\n    {body}\n    }}\n}}\n'
+        ranges = ', '.join(f'{key} in {low}..={high}'
+                           for key, (low, high) in self.parameters.items())
+        self.program.text += f'blit {name}({ranges}) {{ allow("cut-value") {{ {body} }} }}\n'
         for _ in range(3):
             arguments = [self.random.randint(*bounds) for bounds in self.parameters.values()]
             self.program.calls.append((name, arguments))
 
 
-def random_program(seed, routines, is_planar=False):
-    writer = Writer(seed, is_planar)
+class ScreenWriter(Writer):
+    """Draws small constant pictures on one screen, which the XY-2000 can often do."""
+
+    SIGNS = 9 * ['='] + ['|=']
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.screen = Buffer('screen', 1, 32000, 320, 200, 4, 'index4')
+        origin = f'{self.random.randint(-9, 9)}, {self.random.randint(-9, 9)}'
+        self.declare(self.screen, f'bitmap screen(320, 200, format: index4, origin: ({origin}))', 0)
+
+    def destination(self):
+        return self.screen
+
+    def source_bitmap(self, into):
+        return self.bitmap(is_constant=True)
+
+    def place(self, bitmap):
+        if bitmap is self.screen:
+            return f'{self.integer(-9, 320)}, {self.integer(-9, 200)}'
+        return f'{self.integer(-2, 2)}, {self.random.randint(-1, 1)}'
+
+    def size(self, bitmap):
+        return f'{self.integer(1, 24)}, {self.random.randint(1, 9)}'
+
+    def drawing(self):
+        statement = super().drawing().split(' clip ')[0]
+        if statement.startswith('line') or self.chance(0.6):
+            return statement
+        return f'{statement} clip [{self.integer(-9, 99)}, 30, {self.integer(100, 300)}, 150]'
+
+
+def random_program(seed, routines, calculates=True):
+    writer = Writer(seed)
+    bodies = 8 * [writer.drawing] + [writer.columns] + calculates * [writer.calculation]
     for _ in range(routines):
-        writer.routine(writer.drawing if is_planar else writer.pick(
-            *8 * [writer.drawing], writer.columns, writer.calculation))
+        writer.routine(writer.pick(*bodies))
+    return writer.program
+
+
+def random_screen_program(seed, routines):
+    writer = ScreenWriter(seed)
+    for _ in range(routines):
+        writer.routine(writer.drawing)
     return writer.program

@@ -247,7 +247,7 @@ static uint32_t read_planes(const Ilbm *ilbm, const uint8_t *line, uint32_t x, u
                             uint32_t count) {
     uint32_t value = 0;
     for (uint32_t i = 0; i < count; i++) {
-        value |= (line[(first + i) * ilbm->row_size + x / 8] >> (7 - x % 8) & 1U) << i;
+        value |= ((uint32_t)line[(first + i) * ilbm->row_size + x / 8] >> (7 - x % 8) & 1) << i;
     }
     return value;
 }
