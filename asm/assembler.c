@@ -2,6 +2,7 @@
 #include "asm/assembler.h"
 
 #include "asm/assembly/syntax.h"
+#include "asm/formats.h"
 
 // All passes together may read this much, so a large source that never settles is refused soon.
 enum { SETTLING_WORK_LIMIT = 100 * 1000 * 1000, PASSES_ALWAYS_ALLOWED = 6 };
@@ -37,8 +38,9 @@ static void run_pass(Assembly *assembly) {
     arrfree(assembly->unique_stack);
     text_discard(&assembly->listing);
     assembly->pass_number++;
-    assembly->pass = (Pass){options->cpu, .section = -1, .scope = "",
-                            .shortens_branches = options->shortens_branches};
+    assembly->pass =
+        (Pass){options->cpu, .section = -1, .scope = "", .ignores_case = options->ignores_case,
+               .shortens_branches = options->shortens_branches};
     asm_start_symbols(assembly);
     asm_read_source(assembly);
     asm_settle_symbols(assembly);
@@ -170,6 +172,17 @@ const AsmModule *asm_assemble(Files *files, const Source *source, const AsmOptio
     asm_discard_sections(assembly);
     arena_destroy(scratch);
     return has_failed ? NULL : module;
+}
+
+const AsmModule *asm_load(Files *files, const char *path, const AsmOptions *options) {
+    Bytes file;
+    if (path_has_ending(path, ".o")) {
+        return files_read(files, (Position){0}, path, &file)
+                   ? asm_read_hunk_file(files->arena, files->diagnostics, path, file)
+                   : NULL;
+    }
+    const Source *source = files_read_source(files, (Position){0}, path);
+    return source ? asm_assemble(files, source, options) : NULL;
 }
 
 static bool read_definition(Arena *arena, const char *text, AsmDefinition *definition) {

@@ -8,6 +8,7 @@ enum { HUNK_COUNT_LIMIT = 1000 };
 typedef struct Reader {
     Arena *arena;
     Bytes file;
+    Position position; // of the whole file
     size_t at;
     const char *problem; // the first
     size_t problem_at;
@@ -133,6 +134,7 @@ static void add_relocation(Reader *reader, AsmRelocation relocation) {
     relocation.addend = size == 1 ? (int8_t)bits : size == 2 ? (int16_t)bits : (int32_t)bits;
     memset(reader->bytes + relocation.offset, 0, size);
     memset(reader->is_relocated + relocation.offset, true, size);
+    relocation.position = reader->position;
     arrput(reader->relocations, relocation);
 }
 
@@ -179,7 +181,8 @@ static void read_names(Reader *reader) {
                           "it has a kind of symbol that blitc does not read")) {
             const int32_t section =
                 type == EXT_ABS ? ASM_ABSOLUTE : (int32_t)arrlen(reader->sections) - 1;
-            arrput(reader->symbols, ((AsmSymbol){name, section, number, .is_exported = type != 0}));
+            arrput(reader->symbols, ((AsmSymbol){name, section, number, type != 0, reader->position,
+                                                 .is_label = section >= 0}));
         }
     }
 }
@@ -218,7 +221,8 @@ bool asm_is_hunk_file(Bytes file) {
 
 const AsmModule *asm_read_hunk_file(Arena *arena, Diagnostics *diagnostics, const char *path,
                                     Bytes file) {
-    Reader reader = {arena, .file = file};
+    Reader reader = {arena, file, .position = position_of_file(arena, path)};
+    expect(&reader, file.size < 4 || memcmp(file.data, "\177ELF", 4) != 0, "it is in ELF format");
     expect(&reader, asm_is_hunk_file(file), "it does not start as one");
     if (take_long(&reader) == HUNK_HEADER) {
         read_header(&reader);
@@ -240,7 +244,7 @@ const AsmModule *asm_read_hunk_file(Arena *arena, Diagnostics *diagnostics, cons
     const AsmModule module = {path, ARENA_FREEZE(arena, reader.sections),
                               ARENA_FREEZE(arena, reader.symbols)};
     if (reader.problem) {
-        diagnostics_error(diagnostics, position_of_file(arena, path),
+        diagnostics_error(diagnostics, reader.position,
                           "cannot read this hunk file: %s (near byte %zu)", reader.problem,
                           reader.problem_at);
     }

@@ -176,7 +176,8 @@ static const char *problem_of(const AsmRelocation *relocation, bool is_object) {
         return "a program that may be loaded anywhere cannot reach a fixed address by its distance";
     }
     if (!is_object && relocation->is_relative) {
-        return "AmigaDOS loads each section anywhere, so one cannot reach another by its distance";
+        return "this lies in another section, which AmigaDOS may load anywhere: use its full "
+               "address";
     }
     if ((!is_object && relocation->size < 4) ||
         (!relocation->symbol && !kind_of(relocation)->block)) {

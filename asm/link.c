@@ -124,8 +124,8 @@ static void join(Linker *linker, const AsmModule *const *modules, size_t count) 
     }
 }
 
-const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModule *const *modules,
-                          size_t count) {
+static const AsmModule *link_by_name(Arena *arena, Diagnostics *diagnostics,
+                                     const AsmModule *const *modules, size_t count) {
     const size_t errors = diagnostics_error_count(diagnostics);
     Linker linker = {arena, .diagnostics = diagnostics};
     AsmSection *sections = NULL;
@@ -145,6 +145,57 @@ const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModul
     const AsmModule module = {count > 0 ? modules[0]->name : "", ARENA_FREEZE(arena, sections),
                               ARENA_FREEZE(arena, linker.symbols)};
     return diagnostics_error_count(diagnostics) > errors ? NULL : ARENA_CLONE(arena, &module);
+}
+
+static bool may_merge(const AsmSection *a, const AsmSection *b) {
+    return a->kind == ASM_CODE && b->kind == ASM_CODE && a->memory == b->memory && !a->has_origin &&
+           !b->has_origin;
+}
+
+static int32_t leader_of(int32_t *leaders, int32_t section) {
+    while (leaders[section] != section) {
+        section = leaders[section] = leaders[leaders[section]];
+    }
+    return section;
+}
+
+// AmigaDOS loads each hunk anywhere, so `bsr` reaches another section only if the two become one.
+// Gives such sections the name of the first of them, or returns NULL if there are none.
+static const AsmModule *with_neighbours_renamed(Arena *arena, const AsmModule *module) {
+    const int32_t count = (int32_t)arrlen(module->sections);
+    int32_t *leaders = ARENA_ARRAY(arena, int32_t, (size_t)count);
+    bool has_neighbours = false;
+    for (int32_t i = 0; i < count; i++) {
+        leaders[i] = i;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        FOR_EACH (relocation, module->sections[i].relocations) {
+            if (relocation->is_relative && relocation->section >= 0 &&
+                may_merge(&module->sections[i], &module->sections[relocation->section])) {
+                const int32_t from = leader_of(leaders, i);
+                const int32_t to = leader_of(leaders, relocation->section);
+                leaders[MAXIMUM(from, to)] = MINIMUM(from, to);
+                has_neighbours = true;
+            }
+        }
+    }
+    if (!has_neighbours) {
+        return NULL;
+    }
+    AsmSection *sections = NULL;
+    for (int32_t i = 0; i < count; i++) {
+        arrput(sections, module->sections[i]);
+        sections[i].name = module->sections[leader_of(leaders, i)].name;
+    }
+    const AsmModule renamed = {module->name, ARENA_FREEZE(arena, sections), module->symbols};
+    return ARENA_CLONE(arena, &renamed);
+}
+
+const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModule *const *modules,
+                          size_t count) {
+    const AsmModule *linked = link_by_name(arena, diagnostics, modules, count);
+    const AsmModule *renamed = linked ? with_neighbours_renamed(arena, linked) : NULL;
+    return renamed ? link_by_name(arena, diagnostics, &renamed, 1) : linked;
 }
 
 bool asm_check_complete(Diagnostics *diagnostics, const AsmModule *module) {

@@ -5,7 +5,8 @@
 #include "base/diagnostics.h"
 
 // Joins sections of the same name, kind and memory, in order of first appearance, and binds imports
-// to exports. What no module exports stays imported. NULL after errors.
+// to exports. Code sections that reach one another by distance are joined too. What no module
+// exports stays imported. NULL after errors.
 const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModule *const *modules,
                           size_t count);
 

@@ -55,10 +55,9 @@ static ExitStatus read_options(Command *command, AsmOptions *options) {
 
 static const AsmModule *assemble_file(Command *command, const char *path, AsmOptions options,
                                       Text *listing) {
-    const Source *source = files_read_source(command->files, (Position){0}, path);
     Bytes lines = {0};
     options.listing = command->listing ? &lines : NULL;
-    const AsmModule *module = source ? asm_assemble(command->files, source, &options) : NULL;
+    const AsmModule *module = asm_load(command->files, path, &options);
     text_append_bytes(listing, lines.data, lines.size);
     return module;
 }

@@ -84,6 +84,7 @@ static const Option OPTIONS[] = {
     {"cpu", 0, "MODEL", ASM | DISASM, FIELD(STRING, cpu), "68000 to 68060"},
     {"listing", 0, "FILE", ASM, FIELD(STRING, listing), "write a listing with cycle counts"},
     {"shorten-branches", 0, NULL, ASM, FIELD(FLAG, shortens_branches), "give unsized branches their shortest form"},
+    {"ignore-case", 0, NULL, ASM | DISASM, FIELD(FLAG, ignores_case), "let names in assembly match in any letter case"},
     {"target", 0, "NAME", ALL, FIELD(STRING, build.target), "a built-in target, or a profile's .yaml file"},
     {"define", 'D', "NAME=VALUE", ALL, OPTION_DEFINE, 0, "set a constant"},
     {"include", 'I', "FOLDER", ALL, OPTION_INCLUDE, 0, "look here for includes and pictures"},
@@ -268,10 +269,11 @@ static ExitStatus check_operands(const Command *command, const Subcommand *subco
     }
     const bool can_link = bit_of(subcommand) & COMPILING && !command_has_foreign_list(command);
     FOR_EACH (path, command->build.linked_paths) {
-        if (!can_link || !(path_has_ending(*path, ".s") || path_has_ending(*path, ".asm"))) {
+        if (!can_link || !(path_has_ending(*path, ".s") || path_has_ending(*path, ".asm") ||
+                           path_has_ending(*path, ".o"))) {
             return command_usage_error("%s takes one file%s, so '%s' is one too many",
                                        subcommand->name,
-                                       can_link ? " besides .s files to link" : "", *path);
+                                       can_link ? " besides .s and .o files to link" : "", *path);
         }
     }
     return EXIT_STATUS_SUCCESS;

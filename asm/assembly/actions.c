@@ -39,11 +39,16 @@ Value asm_read_characters(Parse *parse, Span span) {
     return value_of_number((int32_t)number);
 }
 
-const char *asm_special_register(const Parse *parse, Span span) {
-    const bool takes_all = parse->flags & PARSE_SPECIAL_REGISTERS;
+bool asm_stands_alone(const Parse *parse, Span span) {
+    const Statement *statement = &parse->assembly->statement;
+    return span.start == parse->operand_start &&
+           (span.end == statement->length || strchr(",; \t", statement->text[span.end]));
+}
+
+const char *asm_special_register(const Assembly *assembly, Span span, bool takes_all) {
     for (const NamedRegister *named = ASM_NAMED_REGISTERS;
          named->name && (takes_all || named->group <= GROUP_USP); named++) {
-        if (asm_span_is(parse->assembly, span, named->name)) {
+        if (asm_span_is(assembly, span, named->name)) {
             return named->name;
         }
     }

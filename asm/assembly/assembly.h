@@ -36,7 +36,8 @@ typedef enum SymbolKind {
 } SymbolKind;
 
 typedef struct Symbol {
-    const char *name;
+    const char *name;              // as it was first spelt
+    const AsmDefinition *fallback; // of AsmOptions.defaults
     int32_t index;
     SymbolKind kind;
     Value value;

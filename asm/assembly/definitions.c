@@ -79,13 +79,13 @@ static void define_member(Assembly *assembly, int32_t counter) {
 static void define_stack_arguments(Assembly *assembly, int32_t variant) {
     (void)variant;
     Statement *statement = &assembly->statement;
-    int32_t offset = 4;
+    Value offset = value_of_number(4);
     if (asm_has_operands(assembly) && statement->text[statement->operands] == '#') {
         const uint32_t length = statement->length;
         const uint32_t start = ++statement->operands;
         statement->length = asm_take_word(assembly).end;
         statement->operands = start;
-        asm_parse_number(assembly, 0, &offset);
+        asm_parse_value(assembly, &offset);
         statement->length = length;
         asm_take_comma(assembly);
     }
@@ -94,8 +94,9 @@ static void define_stack_arguments(Assembly *assembly, int32_t variant) {
         const bool has_size = name.end - name.start > 2 && statement->text[name.end - 2] == '.';
         const bool is_long = has_size && (statement->text[name.end - 1] | ' ') == 'l';
         name.end -= has_size ? 2 : 0;
-        asm_define(assembly, name, SYMBOL_CONSTANT, value_of_number(offset));
-        offset = (int32_t)((int64_t)offset + (is_long ? 4 : 2));
+        asm_define(assembly, name, SYMBOL_CONSTANT, offset);
+        const Value size = value_of_number(is_long ? 4 : 2);
+        asm_value_apply(OPERATOR_ADD, &offset, &size);
     } while (asm_take_comma(assembly));
 }
 

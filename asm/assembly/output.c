@@ -87,7 +87,7 @@ static bool describe_relocation(Assembly *assembly, const Value *value, AsmReloc
             relocation->addend = (int32_t)((uint32_t)value->number + relocation->offset);
         } else if (term.weight == 1 && relocation->section == ASM_ABSOLUTE) {
             relocation->section = term.base < 0 ? ASM_IMPORTED : term.base;
-            relocation->symbol = term.base < 0 ? assembly->symbols[~term.base].key : NULL;
+            relocation->symbol = term.base < 0 ? assembly->symbols[~term.base].value->name : NULL;
         } else if (term.weight != 0) {
             return false;
         }

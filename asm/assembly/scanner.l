@@ -56,7 +56,9 @@ static void set_label(Statement *statement, Span span) {
 }
 
 static int name_token(Parse *parse, YYSTYPE *value, Span span) {
-    if ((value->TOKEN_NAMED = asm_special_register(parse, span))) {
+    const bool takes_all = parse->flags & PARSE_SPECIAL_REGISTERS;
+    if (!(parse->flags & PARSE_NO_REGISTERS) && asm_stands_alone(parse, span) &&
+        (value->TOKEN_NAMED = asm_special_register(parse->assembly, span, takes_all))) {
         return TOKEN_NAMED;
     }
     Symbol *symbol = asm_symbol(parse->assembly, span);
@@ -118,11 +120,8 @@ pc              { REGISTER(REGISTER_PC); }
 zpc             { REGISTER(REGISTER_ZPC); }
 {NAME}          { BEGIN(AFTER_VALUE); return name_token(yyextra, yylval, *yylloc); }
 {STRING}        {
-                    const char next =
-                        yylloc->end < STATEMENT->length ? STATEMENT->text[yylloc->end] : ';';
                     BEGIN(AFTER_VALUE);
-                    if ((yyextra->flags & PARSE_TEXT) && yylloc->start == yyextra->operand_start &&
-                        strchr(",; \t", next)) {
+                    if ((yyextra->flags & PARSE_TEXT) && asm_stands_alone(yyextra, *yylloc)) {
                         return TOKEN_TEXT;
                     }
                     yylval->TOKEN_VALUE = asm_read_characters(yyextra, *yylloc);

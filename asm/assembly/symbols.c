@@ -5,16 +5,24 @@
 
 #include <ctype.h>
 
+enum { KEY_SIZE = 2 * NAME_LIMIT + 2 };
+
 static const Value UNKNOWN = {.is_unknown = true};
 
-static Symbol *intern(Assembly *assembly, const char *key, bool is_local) {
-    Symbol *symbol = shget(assembly->symbols, key);
+static Symbol *intern(Assembly *assembly, const char *name, bool is_local) {
+    char folded[KEY_SIZE];
+    const bool is_folded = assembly->pass.ignores_case;
+    for (size_t i = 0; is_folded && i < KEY_SIZE && (i == 0 || folded[i - 1]); i++) {
+        folded[i] = (char)(i + 1 < KEY_SIZE ? toupper((uint8_t)name[i]) : 0);
+    }
+    Symbol *symbol = shget(assembly->symbols, is_folded ? folded : name);
     if (!symbol) {
         symbol = ARENA_NEW(assembly->scratch, Symbol);
-        *symbol =
-            (Symbol){arena_string(assembly->arena, key, strlen(key)),
-                     (int32_t)shlen(assembly->symbols), .value = UNKNOWN, .is_local = is_local};
-        shput(assembly->symbols, symbol->name, symbol);
+        *symbol = (Symbol){arena_string(assembly->arena, name, strlen(name)),
+                           .index = (int32_t)shlen(assembly->symbols), .value = UNKNOWN,
+                           .is_local = is_local};
+        const char *key = is_folded ? arena_format(assembly->scratch, "%s", folded) : symbol->name;
+        shput(assembly->symbols, key, symbol);
     }
     return symbol;
 }
@@ -31,7 +39,7 @@ Symbol *asm_symbol(Assembly *assembly, Span span) {
     if (assembly->is_abandoned || length == 0) {
         return NULL;
     }
-    char key[2 * NAME_LIMIT + 2];
+    char key[KEY_SIZE];
     size_t prefix = 0;
     const bool is_qualified = memchr(name, '\\', length);
     const bool is_local = name[0] == '.' || name[length - 1] == '$' || is_qualified;
@@ -41,9 +49,6 @@ Symbol *asm_symbol(Assembly *assembly, Span span) {
     }
     memcpy(key + prefix, name, length);
     key[prefix + length] = 0;
-    for (char *at = key; assembly->pass.ignores_case && *at; at++) {
-        *at = (char)toupper((uint8_t)*at);
-    }
     // `so` and `rs` count together.
     return intern(assembly, strcmp(key, "__SO") == 0 ? "__RS" : key, is_local);
 }
@@ -125,14 +130,13 @@ Value asm_symbol_value(Assembly *assembly, Symbol *symbol, Span span) {
 
 static bool is_register_name(const Assembly *assembly, Span span) {
     const char *name = assembly->statement.text + span.start;
-    const Parse parse = {.assembly = (Assembly *)assembly};
     if (span.end - span.start > 3) {
         return false;
     }
     return (span.end - span.start == 2 && strchr("dDaA", name[0]) && name[1] >= '0' &&
             name[1] <= '7') ||
            asm_span_is(assembly, span, "sp") || asm_span_is(assembly, span, "pc") ||
-           asm_span_is(assembly, span, "zpc") || asm_special_register(&parse, span);
+           asm_span_is(assembly, span, "zpc") || asm_special_register(assembly, span, false);
 }
 
 static bool may_define(Assembly *assembly, const Symbol *symbol, Span span, SymbolKind kind) {
@@ -190,6 +194,9 @@ void asm_start_symbols(Assembly *assembly) {
         symbol->value = value_of_number((int32_t)definition->value);
         symbol->is_defined = true;
     }
+    FOR_EACH (definition, assembly->options->defaults) {
+        intern(assembly, definition->name, false)->fallback = definition;
+    }
     asm_publish_counters(assembly);
 }
 
@@ -200,7 +207,9 @@ void asm_settle_symbols(Assembly *assembly) {
             const bool is_imported = symbol->may_be_imported ||
                                      (assembly->options->imports_unknown && !symbol->is_local);
             symbol->kind = SYMBOL_LABEL;
-            symbol->value = is_imported ? imported(symbol) : UNKNOWN;
+            symbol->value = symbol->fallback ? value_of_number((int32_t)symbol->fallback->value)
+                            : is_imported    ? imported(symbol)
+                                             : UNKNOWN;
             symbol->position = (Position){0};
         }
         if (symbol->is_assumed && !asm_values_are_equal(&symbol->assumed, &symbol->value)) {

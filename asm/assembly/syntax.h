@@ -60,7 +60,10 @@ bool asm_span_is(const Assembly *assembly, Span span, const char *lower_case_wor
 void asm_parse_fail(Parse *parse, Span span, const char *message);
 Value asm_read_number(Parse *parse, Span span, uint32_t prefix_length, uint32_t radix);
 Value asm_read_characters(Parse *parse, Span span);
-const char *asm_special_register(const Parse *parse, Span span);
+// Unless `takes_all`, only ccr, sr and usp.
+const char *asm_special_register(const Assembly *assembly, Span span, bool takes_all);
+// Whether the token is all of its operand.
+bool asm_stands_alone(const Parse *parse, Span span);
 void asm_check_comment(Parse *parse, uint32_t start);
 Value asm_operate(Parse *parse, Operator operation, Value left, Value right, Span span);
 uint16_t asm_register_range(Parse *parse, int32_t first, int32_t last, Span span);

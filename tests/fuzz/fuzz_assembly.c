@@ -21,9 +21,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Diagnostics *diagnostics = diagnostics_create(arena);
     const Source *source = source_from_text(arena, "fuzz.s", (Bytes){data, size});
     Bytes file;
-    const AsmOptions options = {(AsmCpu)(size % 6), size & 8,
-                                size & 16,          size & 32,
-                                size & 64,          .listing = size & 128 ? &file : NULL};
+    const AsmOptions options = {(AsmCpu)(size % 6),
+                                .shortens_branches = size & 8,
+                                .maps_lines = size & 16,
+                                .imports_unknown = size & 32,
+                                .has_origin = size & 64,
+                                .ignores_case = size & 256,
+                                .listing = size & 128 ? &file : NULL};
     const bool is_text = strlen(source->text) == source->length;
     const AsmModule *module = is_text && !names_a_file(source)
                                   ? asm_assemble(files_create(arena, diagnostics), source, &options)
