@@ -10,6 +10,8 @@ An executable is run by the built-in AROS ROM, and ends the run by returning. A 
 AROS. Any program can end the run with QUIT. One that never ends is watched with `until`.
 Hold a picture for four frames before the end: FS-UAE does not show every frame.
 """
+import contextlib
+import functools
 import os
 import struct
 import subprocess
@@ -26,6 +28,7 @@ Program = Union[bytes, Path, None]
 QUIT = bytes.fromhex('4878000d 4eb900f0ff60 60fe')  # pea 13; jsr $f0ff60; bra *
 FAST_RAM_ADDRESS = 0x200000
 ROM_SIZE = 0x80000
+POLL_SECONDS, DEADLOCK_SECONDS, MOST_DEADLOCKS = 0.02, 2, 10
 
 # What `target=` sets, for each PAL profile. NAME_ntsc adds NTSC.
 TARGETS: dict[str, dict[str, object]] = {
@@ -92,7 +95,8 @@ def picture_difference(first: Picture, second: Picture) -> str:
         return ''
     wrong = [at for at in range(0, len(first[2]), 3) if first[2][at:at + 3] != second[2][at:at + 3]]
     at = wrong[0]
-    return (f'{len(wrong)} pixels differ, the first at ({at // 3 % first[0]}, {at // 3 // first[0]}):'
+    y, x = divmod(at // 3, first[0])
+    return (f'{len(wrong)} pixels differ, the first at ({x}, {y}):'
             f' #{first[2][at:at + 3].hex()} and #{second[2][at:at + 3].hex()}')
 
 
@@ -172,6 +176,44 @@ def _take_screenshot(folder: Path, is_ntsc: bool, unfinished: int) -> Optional[S
     return screen
 
 
+class _Deadlock(Exception):
+    """FS-UAE 3.1.66 locks up for good if a second passes with no frame, as on a busy machine."""
+
+
+class _Thread:
+    """One of the emulator's threads, as /proc shows it."""
+
+    def __init__(self, process: int, name: str):
+        self.tasks, self.name = Path(f'/proc/{process}/task'), name
+        self.last_switches, self.since = '', time.monotonic()
+
+    def _read(self, file: str) -> str:
+        for task in self.tasks.iterdir():
+            with contextlib.suppress(OSError):  # other threads come and go
+                if (task / 'comm').read_text().strip() == self.name:
+                    return (task / file).read_text()
+        return ''
+
+    def seconds_asleep(self) -> float:
+        """Without a break, as far as earlier calls saw. Waiting for a core is not sleeping."""
+        status = self._read('status')
+        switches = status.partition('voluntary_ctxt_switches')[2]
+        if '(sleeping)' not in status or switches != self.last_switches:
+            self.last_switches, self.since = switches, time.monotonic()
+        return time.monotonic() - self.since
+
+    def seconds_run(self) -> float:
+        user, system = self._read('stat').split()[13:15]
+        return (int(user) + int(system)) / os.sysconf('SC_CLK_TCK')
+
+
+def _let_video_finish(video: _Thread) -> None:
+    """Waits until the last frame is written. The thread then sleeps, or spins in its deadlock."""
+    start = video.seconds_run()
+    while video.seconds_asleep() < 2 * POLL_SECONDS and video.seconds_run() < start + 0.2:
+        time.sleep(POLL_SECONDS)
+
+
 def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
              until: Optional[Callable[[Screenshot], bool]]) -> tuple[bool, Optional[Screenshot]]:
     environment = {'PATH': os.environ['PATH'], 'HOME': str(folder), 'SDL_VIDEODRIVER': 'dummy',
@@ -183,17 +225,20 @@ def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
     emulator = subprocess.Popen(['fs-uae', 'run.fs-uae'], cwd=folder, env=environment,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                                 stderr=subprocess.DEVNULL)
+    emulation = _Thread(emulator.pid, 'emulation')
     try:
         while not ended and time.monotonic() < deadline:
-            time.sleep(0.02)
+            time.sleep(POLL_SECONDS)
             ended = log.exists() and b'real_main returned' in log.read_bytes()
             assert ended or emulator.poll() is None, 'FS-UAE died'
+            if not ended and emulation.seconds_asleep() > DEADLOCK_SECONDS:
+                raise _Deadlock
             newer = _take_screenshot(folder, is_ntsc, 1)
             screen = newer or screen
             if until and newer and until(newer):
                 return False, screen
         if wants_screen and ended:
-            _let_video_finish(folder)
+            _let_video_finish(_Thread(emulator.pid, 'fs-uae'))
     finally:
         emulator.kill()  # with this video driver the process outlives its emulation thread
         emulator.wait()
@@ -201,15 +246,17 @@ def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
     return ended, _take_screenshot(folder, is_ntsc, 0) or screen
 
 
-def _let_video_finish(folder: Path) -> None:
-    """Waits until the video thread has written two more frames, or has none to write."""
-    seen = set(folder.glob('SDL_window*.bmp'))
-    for _ in range(15):
-        time.sleep(0.02)
-        if len(set(folder.glob('SDL_window*.bmp')) - seen) > 2:
-            return
+def _again_after_deadlock(function: Callable[..., Run]) -> Callable[..., Run]:
+    @functools.wraps(function)
+    def attempts(*arguments: object, **options: object) -> Run:
+        for _ in range(MOST_DEADLOCKS):
+            with contextlib.suppress(_Deadlock):
+                return function(*arguments, **options)
+        raise AssertionError(f'FS-UAE locked up {MOST_DEADLOCKS} times in a row')
+    return attempts
 
 
+@_again_after_deadlock
 def run(binary: Program = None, exe: Program = None, adf: Program = None, *, target: str = 'a500',
         org: int = 0x2000, screenshot: bool = False,
         until: Optional[Callable[[Screenshot], bool]] = None,
