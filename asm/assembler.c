@@ -201,7 +201,12 @@ const char *asm_read_definitions(Arena *arena, const char *const *texts, AsmOpti
     AsmDefinition *definitions = NULL;
     const char *wrong = NULL;
     FOR_EACH (text, texts) {
-        wrong = read_definition(arena, *text, arraddnptr(definitions, 1)) ? wrong : *text;
+        AsmDefinition definition;
+        if (read_definition(arena, *text, &definition)) {
+            arrput(definitions, definition);
+        } else {
+            wrong = *text;
+        }
     }
     options->definitions = ARENA_FREEZE(arena, definitions);
     return wrong;

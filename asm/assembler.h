@@ -31,6 +31,6 @@ const AsmModule *asm_assemble(Files *files, const Source *source, const AsmOptio
 // A hunk object if the path ends in .o, and otherwise a source, which is assembled.
 const AsmModule *asm_load(Files *files, const char *path, const AsmOptions *options);
 
-// Sets options->definitions from an stb_ds array of NAME or NAME=NUMBER. Returns a text whose
-// number is not decimal, $ or 0x, or has over 32 bits; NULL if there is none.
+// Sets options->definitions from an stb_ds array of NAME or NAME=NUMBER. Leaves out and returns a
+// text whose number is not decimal, $ or 0x, or has over 32 bits; NULL if there is none.
 const char *asm_read_definitions(Arena *arena, const char *const *texts, AsmOptions *options);

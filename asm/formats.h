@@ -4,11 +4,15 @@
 
 #include "asm/link.h"
 
+#include <jansson.h>
+
 // From the lowest address to the highest, zeroed sections included.
 bool asm_write_flat(Arena *arena, Diagnostics *diagnostics, const AsmImage *image, Bytes *file);
 
-// {"symbols": {NAME: {"address": N, "size": N}}}, for each label. It reaches to the next one.
-Bytes asm_write_map(Arena *arena, const AsmImage *image);
+// {NAME: {"address": N, "size": N}}, for each label. It reaches to the next one.
+json_t *asm_describe_labels(Arena *arena, const AsmImage *image);
+// {"symbols": SYMBOLS}. It frees `symbols`.
+Bytes asm_print_map(Arena *arena, json_t *symbols);
 
 // An AmigaDOS program, with symbols. It starts at the first byte of the first section.
 bool asm_write_executable(Arena *arena, Diagnostics *diagnostics, const AsmModule *module,

@@ -2,8 +2,6 @@
 #include "asm/formats.h"
 #include "base/array.h"
 
-#include <jansson.h>
-
 typedef struct Label {
     const AsmSymbol *symbol;
     uint32_t address;
@@ -27,7 +25,7 @@ static uint32_t room_after(const AsmImage *image, Label label) {
     return 0;
 }
 
-Bytes asm_write_map(Arena *arena, const AsmImage *image) {
+json_t *asm_describe_labels(Arena *arena, const AsmImage *image) {
     Label *labels = ARENA_ARRAY(arena, Label, arrlenu(image->module->symbols));
     size_t count = 0;
     FOR_EACH (symbol, image->module->symbols) {
@@ -52,6 +50,10 @@ Bytes asm_write_map(Arena *arena, const AsmImage *image) {
                                           (json_int_t)size));
         }
     }
+    return symbols;
+}
+
+Bytes asm_print_map(Arena *arena, json_t *symbols) {
     json_t *map = json_pack("{so}", "symbols", symbols);
     char *text = json_dumps(map, JSON_INDENT(2));
     const Bytes file = bytes_of_string(arena_format(arena, "%s\n", text));

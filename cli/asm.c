@@ -112,7 +112,9 @@ ExitStatus command_asm(Command *command) {
             asm_place_flat(command->arena, command->diagnostics, module, command->build.origin);
         is_written = image != NULL;
         files_stage(command->files, command->map,
-                    image ? asm_write_map(command->arena, image) : (Bytes){0});
+                    image
+                        ? asm_print_map(command->arena, asm_describe_labels(command->arena, image))
+                        : (Bytes){0});
     }
     return is_written ? EXIT_STATUS_SUCCESS : EXIT_STATUS_INPUT;
 }

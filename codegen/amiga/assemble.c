@@ -1,19 +1,37 @@
 // Assembles a module's source, and links it with the user's own files.
-#include "asm/assembler.h"
 #include "codegen/amiga/module.h"
 
-static const AsmModule *assemble(const AmigaModule *module, const Source *source, bool is_own) {
-    AsmOptions options = {.maps_lines = true, .imports_unknown = !is_own};
+static AsmOptions options_for(const AmigaModule *module) {
+    AsmOptions options = {.maps_lines = true};
     const char *cpu = arena_format(module->build->arena, "%u", module->product->profile->cpu);
     REQUIRE(asm_cpu_from_name(cpu, &options.cpu));
+    return options;
+}
+
+static const AsmModule *assemble(const AmigaModule *module, const Source *source) {
+    const AsmOptions options = options_for(module);
     return asm_assemble(module->build->files, source, &options);
 }
 
+const AsmModule *amiga_assemble_routine(const AmigaModule *module, const AmigaRoutine *routine) {
+    Arena *arena = module->build->arena;
+    const char *text = arena_format(arena, "%s:\n%s", routine->symbol, routine->text);
+    AsmOptions options = options_for(module);
+    options.imports_unknown = true;
+    return asm_assemble(module->build->files,
+                        source_from_text(arena, routine->symbol, bytes_of_string(text)), &options);
+}
+
+// The files see the module's constants with no include file, which the same command may be making.
 void amiga_assemble_linked_files(AmigaModule *module) {
-    FOR_EACH (path, module->build->options->linked_paths) {
-        const Source *source = files_read_source(module->build->files, (Position){0}, *path);
-        const AsmModule *assembled = source ? assemble(module, source, false) : NULL;
-        arrput(module->linked, assembled);
+    const Build *build = module->build;
+    AsmOptions options = options_for(module);
+    options.imports_unknown = true;
+    options.defaults = module->constants;
+    asm_read_definitions(build->arena, build->options->defines, &options);
+    FOR_EACH (path, build->options->linked_paths) {
+        const AsmModule *loaded = asm_load(build->files, *path, &options);
+        arrput(module->linked, loaded);
     }
 }
 
@@ -35,7 +53,7 @@ static bool assemble_text(const AmigaModule *module, Bytes text, AmigaAssembly *
     Arena *arena = module->build->arena;
     const char *path = arena_format(arena, "%s.s", module->build->program->module);
     assembly->source = source_from_text(arena, path, text);
-    assembly->own = assemble(module, assembly->source, true);
+    assembly->own = assemble(module, assembly->source);
     assembly->linked = assembly->own ? link_with_user(module, assembly->own) : NULL;
     return assembly->linked != NULL;
 }
@@ -98,8 +116,7 @@ const AsmModule *amiga_complete_module(AmigaModule *module) {
     }
     const AsmModule *const modules[] = {
         module->product->assembly.linked,
-        assemble(module, source_from_text(build->arena, "stand-ins.s", listing_print(listing)),
-                 true)};
+        assemble(module, source_from_text(build->arena, "stand-ins.s", listing_print(listing)))};
     return modules[1] ? asm_link(build->arena, build->diagnostics, modules, COUNT_OF(modules))
                       : NULL;
 }

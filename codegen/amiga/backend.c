@@ -17,6 +17,7 @@ static AmigaModule *create_module(Build *build, const AmigaProfile *profile) {
         plan_create(arena, build->diagnostics, build->program, profile);
     product->routines = ARENA_ARRAY(arena, AmigaRoutine, arrlenu(build->program->routines) + 1);
     ARENA_OWN_ARRAY(arena, module->exports);
+    ARENA_OWN_ARRAY(arena, module->constants);
     ARENA_OWN_ARRAY(arena, module->labels);
     ARENA_OWN_ARRAY(arena, module->order);
     ARENA_OWN_ARRAY(arena, module->linked);

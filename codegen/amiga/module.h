@@ -1,6 +1,7 @@
 // What the files of the Amiga back end share. backend.c shows the order in which they work.
 #pragma once
 
+#include "asm/assembler.h"
 #include "base/array.h"
 #include "codegen/amiga/product.h"
 #include "codegen/m68k/m68k.h"
@@ -9,8 +10,9 @@
 typedef struct AmigaExport {
     const char *symbol;
     Position position;
-    const IrBuffer *buffer; // these two may be NULL
+    const IrBuffer *buffer; // these three may be NULL
     const CopperLabel *label;
+    const AmigaRoutine *routine; // whose arguments it takes
     bool is_constant;
 } AmigaExport;
 
@@ -23,9 +25,10 @@ typedef struct AmigaModule {
     Build *build;
     AmigaProduct *product;
     Planner *planner;
-    const char *prefix;   // of the module's own symbols, its last `_` included
-    AmigaExport *exports; // stb_ds array
-    AmigaName *taken;     // stb_ds map of every symbol that is spoken for
+    const char *prefix;       // of the module's own symbols, its last `_` included
+    AmigaExport *exports;     // stb_ds array
+    AsmDefinition *constants; // stb_ds array: the sizes of buffers and the layout of slots
+    AmigaName *taken;         // stb_ds map of every symbol that is spoken for
     const char **labels;  // stb_ds array, by PlanData.index; NULL for what the output leaves out
     AmigaRoutine **order; // stb_ds array: each routine after those that it calls
     uint16_t clobbers;    // what the command line lets every routine change
@@ -40,6 +43,8 @@ void amiga_name_exports(AmigaModule *module);
 const char *amiga_use_data(AmigaModule *module, const PlanData *data);
 const char *amiga_label_of(const AmigaModule *module, const PlanData *data); // or NULL
 const char *amiga_own_symbol(const AmigaModule *module, const char *name);
+// LIST_SLOT_OFFSET, _STRIDE and _COUNT, as an stb_ds array.
+const AsmDefinition *amiga_slot_constants(const AmigaModule *module, const CopperLabel *label);
 // The name by which the user's code defines an extern buffer or routine.
 const char *amiga_extern_symbol(const Build *build, const char *name);
 
@@ -70,12 +75,13 @@ const char *amiga_describe_routine(const AmigaModule *module, const AmigaRoutine
 // sections.c: the whole source.
 Listing *amiga_list_module(AmigaModule *module, bool has_demo);
 void amiga_list_copper(AmigaModule *module, const CopperList *list, Listing *listing);
-void amiga_list_slot_constants(const AmigaModule *module, const CopperLabel *label,
-                               Listing *listing);
+void amiga_list_constants(const AsmDefinition *constants, Listing *listing);
 void amiga_list_heading(const AmigaModule *module, Listing *listing);
 
 // assemble.c. Assembling gives false after errors.
 bool amiga_assemble(AmigaModule *module, Listing *listing, AmigaAssembly *assembly);
+// A routine that has `text`, by itself.
+const AsmModule *amiga_assemble_routine(const AmigaModule *module, const AmigaRoutine *routine);
 void amiga_assemble_linked_files(AmigaModule *module);
 // Reports each extern buffer and routine that no linked file defines.
 bool amiga_check_externs(const AmigaModule *module);
@@ -85,7 +91,8 @@ const AsmModule *amiga_complete_module(AmigaModule *module);
 // memory.c: reports buffers and other data that cannot fit the target's memory.
 void amiga_check_memory(AmigaModule *module);
 
+// map.c: false after errors.
+bool amiga_write_map(AmigaModule *module, Bytes *bytes);
+
 // outputs.c
-void amiga_list_buffer_constants(const AmigaModule *module, const IrBuffer *buffer,
-                                 Listing *listing);
 bool amiga_write(Build *build, const BuildOutput *output, Bytes *bytes);

@@ -35,6 +35,12 @@ void amiga_list_heading(const AmigaModule *module, Listing *listing) {
                    path_base_name(program->source->path), path_base_name(program->target->name));
 }
 
+void amiga_list_constants(const AsmDefinition *constants, Listing *listing) {
+    FOR_EACH (constant, constants) {
+        listing_equate(listing, constant->name, "%u", (uint32_t)constant->value);
+    }
+}
+
 static void list_imports(const AmigaModule *module, Listing *listing) {
     FOR_EACH (routine, module->order) {
         if ((*routine)->source->kind == IR_ROUTINE_EXTERN) {
@@ -128,14 +134,6 @@ static void list_instruction(AmigaModule *module, const CopperInstruction *instr
     }
 }
 
-void amiga_list_slot_constants(const AmigaModule *module, const CopperLabel *label,
-                               Listing *listing) {
-    const char *symbol = amiga_slot_symbol(module->build, label->slot);
-    listing_equate(listing, arena_format(listing->arena, "%s_OFFSET", symbol), "%u", label->offset);
-    listing_equate(listing, arena_format(listing->arena, "%s_STRIDE", symbol), "%u", label->stride);
-    listing_equate(listing, arena_format(listing->arena, "%s_COUNT", symbol), "%u", label->count);
-}
-
 void amiga_list_copper(AmigaModule *module, const CopperList *list, Listing *listing) {
     const IrBuffer *buffer = list->source->buffer;
     const char *symbol = amiga_label_of(module, plan_buffer_data(module->planner, buffer));
@@ -152,7 +150,6 @@ void amiga_list_copper(AmigaModule *module, const CopperList *list, Listing *lis
     FOR_EACH (label, list->labels) {
         listing_equate(listing, amiga_slot_symbol(module->build, label->slot), "%s+%u", symbol,
                        label->offset);
-        amiga_list_slot_constants(module, label, listing);
     }
 }
 
@@ -240,6 +237,8 @@ Listing *amiga_list_module(AmigaModule *module, bool has_demo) {
     }
     list_exports(module, listing);
     list_imports(module, listing);
+    listing_blank(listing);
+    amiga_list_constants(module->constants, listing);
     list_code(module, has_demo, listing);
     for (size_t i = 0; i < COUNT_OF(DATA_SECTIONS); i++) {
         list_section(module, &DATA_SECTIONS[i], has_demo, listing);

@@ -5,6 +5,9 @@
 
 #include <ctype.h>
 
+// Below the assembler's limit, so that there is room for the labels that are made from a symbol.
+enum { SYMBOL_LENGTH_LIMIT = 200, PREFIX_LENGTH_LIMIT = 64 };
+
 static const char *prefix_of(const Build *build) {
     return build->options->symbol_prefix ? build->options->symbol_prefix : "";
 }
@@ -73,8 +76,24 @@ const char *amiga_use_data(AmigaModule *module, const PlanData *data) {
     return symbol ? symbol : give_label(module, data, amiga_data_symbol(module->product, data));
 }
 
+// A name that is fit by itself can become unfit when it is joined to a prefix or an ending.
+static void check_spelling(const Build *build, const char *symbol, Position position) {
+    if (strlen(symbol) > SYMBOL_LENGTH_LIMIT) {
+        diagnostics_error(build->diagnostics, position,
+                          "this makes a symbol that passes the limit of %d characters",
+                          SYMBOL_LENGTH_LIMIT);
+    } else if (ir_symbol(build->arena, build->program, symbol) != symbol) {
+        diagnostics_error(build->diagnostics, position,
+                          "this makes the symbol '%s', which C or an assembler reserves", symbol);
+        diagnostics_cure(build->diagnostics, "choose another name");
+    }
+}
+
 static void reserve(AmigaModule *module, const char *symbol, Position position) {
     Diagnostics *diagnostics = module->build->diagnostics;
+    if (position.source) {
+        check_spelling(module->build, symbol, position);
+    }
     if (!is_taken(module, symbol)) {
         shput(module->taken, symbol, position);
         return;
@@ -119,6 +138,14 @@ static void name_own(AmigaModule *module) {
     }
 }
 
+static const char *export_entry(AmigaModule *module, const IrRoutine *source, const char *ending,
+                                bool takes_arguments) {
+    const char *symbol = with_ending(module, amiga_symbol(module->build, source->name), ending);
+    const AmigaRoutine *routine = &module->product->routines[source->index];
+    return export(module, (AmigaExport){symbol, source->position,
+                                        .routine = takes_arguments ? routine : NULL});
+}
+
 static void name_routine(AmigaModule *module, const IrRoutine *source) {
     AmigaRoutine *routine = &module->product->routines[source->index];
     if (source->kind == IR_ROUTINE_EXTERN) {
@@ -126,22 +153,17 @@ static void name_routine(AmigaModule *module, const IrRoutine *source) {
         reserve(module, routine->symbol, source->position);
         return;
     }
-    AmigaExport entry = {amiga_symbol(module->build, source->name), .position = source->position};
-    routine->symbol = export(module, entry);
+    routine->symbol = export_entry(module, source, "", true);
     routine->is_batch_exported =
         source->kind == IR_ROUTINE_BLIT && ir_number(source->options, "batch");
     if (routine->is_batch_exported) {
-        entry.symbol = with_ending(module, routine->symbol, "_setup");
-        routine->setup_symbol = export(module, entry);
-        entry.symbol = with_ending(module, routine->symbol, "_start");
-        routine->start_symbol = export(module, entry);
+        routine->setup_symbol = export_entry(module, source, "_setup", false);
+        routine->start_symbol = export_entry(module, source, "_start", true);
     }
-    static const char *const C2P_ENDINGS[] = {C2P_START, C2P_FINISH, C2P_INTERRUPT};
-    const bool has_background =
-        source->kind == IR_ROUTINE_C2P && ir_number(source->options, "background");
-    for (size_t i = 0; has_background && i < COUNT_OF(C2P_ENDINGS); i++) {
-        entry.symbol = with_ending(module, routine->symbol, C2P_ENDINGS[i]);
-        export(module, entry);
+    if (source->kind == IR_ROUTINE_C2P && ir_number(source->options, "background")) {
+        export_entry(module, source, C2P_START, true);
+        export_entry(module, source, C2P_FINISH, false);
+        export_entry(module, source, C2P_INTERRUPT, false);
     }
 }
 
@@ -167,28 +189,66 @@ static void name_the_rest(AmigaModule *module, const IrBuffer *buffer) {
     }
 }
 
-static void name_buffer(AmigaModule *module, const IrBuffer *buffer) {
-    if (buffer->storage == IR_STORAGE_PARAMETER) {
-        return;
-    }
-    const PlanData *data = plan_buffer_data(module->planner, buffer);
-    if (buffer->storage == IR_STORAGE_EXTERN) {
-        reserve(module, amiga_use_data(module, data), buffer->position);
-    } else if (!buffer->is_internal) {
-        export(module,
-               (AmigaExport){amiga_use_data(module, data), buffer->position, .buffer = buffer});
+static AsmDefinition constant_of(const AmigaModule *module, const char *symbol, const char *ending,
+                                 uint32_t value) {
+    return (AsmDefinition){with_ending(module, symbol, ending), value};
+}
+
+// They are not exported, as two modules may declare one extern buffer.
+static void name_sizes(AmigaModule *module, const IrBuffer *buffer) {
+    const bool is_bitmap = buffer->kind == IR_BUFFER_BITMAP;
+    const struct {
+        const char *ending;
+        uint32_t value;
+        bool applies;
+    } sizes[] = {
+        {"_SIZE", buffer->size, true},
+        {"_WIDTH", buffer->width, is_bitmap},
+        {"_HEIGHT", buffer->height, is_bitmap},
+        {"_DEPTH", buffer->depth, is_bitmap},
+        {"_STRIDE", buffer->stride, is_bitmap},
+        {"_PLANE_STRIDE", buffer->plane_stride, is_bitmap},
+        {"_COUNT", buffer->count, buffer->kind == IR_BUFFER_TABLE},
+    };
+    const char *symbol = amiga_symbol(module->build, buffer->name);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (sizes[i].applies) {
+            arrput(module->constants, constant_of(module, symbol, sizes[i].ending, sizes[i].value));
+            reserve(module, arrlast(module->constants).name, buffer->position);
+        }
     }
 }
 
+static void name_buffer(AmigaModule *module, const IrBuffer *buffer) {
+    if (buffer->storage == IR_STORAGE_PARAMETER || buffer->is_internal) {
+        return;
+    }
+    const char *symbol = amiga_use_data(module, plan_buffer_data(module->planner, buffer));
+    if (buffer->storage == IR_STORAGE_EXTERN) {
+        reserve(module, symbol, buffer->position);
+    } else {
+        export(module, (AmigaExport){symbol, buffer->position, .buffer = buffer});
+    }
+    name_sizes(module, buffer);
+}
+
+const AsmDefinition *amiga_slot_constants(const AmigaModule *module, const CopperLabel *label) {
+    const char *symbol = amiga_slot_symbol(module->build, label->slot);
+    AsmDefinition *constants = NULL;
+    arrput(constants, constant_of(module, symbol, "_OFFSET", label->offset));
+    arrput(constants, constant_of(module, symbol, "_STRIDE", label->stride));
+    arrput(constants, constant_of(module, symbol, "_COUNT", label->count));
+    return ARENA_FREEZE(module->build->arena, constants);
+}
+
 static void name_slot(AmigaModule *module, const CopperLabel *label) {
-    static const char *const ENDINGS[] = {"_OFFSET", "_STRIDE", "_COUNT"};
-    AmigaExport entry = {amiga_slot_symbol(module->build, label->slot), label->slot->position,
-                         .label = label};
-    const char *symbol = export(module, entry);
-    entry.is_constant = true;
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-        entry.symbol = with_ending(module, symbol, ENDINGS[i]);
-        export(module, entry);
+    const Position position = label->slot->position;
+    const AsmDefinition *constants = amiga_slot_constants(module, label);
+    export(module,
+           (AmigaExport){amiga_slot_symbol(module->build, label->slot), position, .label = label});
+    FOR_EACH (constant, constants) {
+        export(module, (AmigaExport){constant->name, position, .is_constant = true});
+        arrput(module->constants, *constant);
     }
 }
 
@@ -197,19 +257,23 @@ static void check_prefix(const AmigaModule *module, const char *prefix, const ch
     for (const char *at = prefix; at && *at; at++) {
         is_fit &= isalnum((unsigned char)*at) || *at == '_';
     }
-    if (!is_fit) {
+    if (!is_fit || (prefix && strlen(prefix) > PREFIX_LENGTH_LIMIT)) {
         diagnostics_error(module->build->diagnostics, (Position){0},
-                          "the %s prefix must be letters, digits and `_`, and start with no digit",
-                          option);
+                          "%s takes up to %d letters, digits and `_`, with no digit first", option,
+                          PREFIX_LENGTH_LIMIT);
     }
 }
 
 void amiga_name_exports(AmigaModule *module) {
     const Build *build = module->build;
-    check_prefix(module, build->options->symbol_prefix, "symbol");
-    check_prefix(module, build->options->section_prefix, "section");
+    check_prefix(module, build->options->symbol_prefix, "--prefix");
+    check_prefix(module, build->options->section_prefix, "--section-prefix");
     module->prefix = arena_format(build->arena, "%s%s_", prefix_of(build), build->program->module);
     shput(module->taken, "", (Position){0}); // a look-up in a map that is still empty allocates
+    if (strlen(module->prefix) > SYMBOL_LENGTH_LIMIT) {
+        check_spelling(build, module->prefix,
+                       position_of_file(build->arena, build->program->source->path));
+    }
     name_own(module);
     FOR_EACH (routine, build->program->routines) {
         name_routine(module, *routine);

@@ -1,15 +1,7 @@
-// Buffers, copper lists, the compiler's own data and machine code, as C arrays.
-#include "asm/assembler.h"
+// Buffers, copper lists, and the compiler's own data, as C arrays.
 #include "codegen/emit/c_writer.h"
 
 enum { LINE_BYTES = 16 };
-
-// A long that holds an address.
-typedef struct Pointer {
-    uint32_t offset;
-    const char *target;
-    int32_t addend;
-} Pointer;
 
 const char *c_data_name(const CWriter *writer, const PlanData *data) {
     const IrBuffer *buffer = data->buffer;
@@ -68,16 +60,17 @@ static bool is_constant(const PlanData *data) {
 
 const char *c_data_declaration(const CWriter *writer, const PlanData *data) {
     const char *name = c_data_name(writer, data);
+    const char *memory = data->is_chip ? "BLITC_CHIP " : "";
     if (data->pointers) {
-        return data->size == PLAN_LONG
-                   ? arena_format(writer->arena, "void *%s", name)
-                   : arena_format(writer->arena, "void *%s[%u]", name, data->size / PLAN_LONG);
+        return data->size == PLAN_LONG ? arena_format(writer->arena, "%svoid *%s", memory, name)
+                                       : arena_format(writer->arena, "%svoid *%s[%u]", memory, name,
+                                                      data->size / PLAN_LONG);
     }
-    return arena_format(writer->arena, "%s%s %s[%u]", is_constant(data) ? "const " : "",
+    return arena_format(writer->arena, "%s%s %s[%u]", is_constant(data) ? "const " : memory,
                         element_type(data->buffer), name, element_count(data));
 }
 
-static void print_numbers(CWriter *writer, Bytes bytes, uint32_t size, bool are_signed) {
+void c_print_numbers(CWriter *writer, Bytes bytes, uint32_t size, bool are_signed) {
     for (size_t at = 0; at < bytes.size; at += size) {
         const size_t rest = MINIMUM(bytes.size - at, size);
         const uint32_t bits = bytes_read_big(bytes.data + at, rest) << 8 * (size - rest);
@@ -95,16 +88,16 @@ static void print_numbers(CWriter *writer, Bytes bytes, uint32_t size, bool are_
     }
 }
 
-static void print_pointer(CWriter *writer, Pointer pointer) {
-    c_line(writer, "    (char *)&%s + %d,", pointer.target, pointer.addend);
+void c_print_pointer(CWriter *writer, const char *target, int32_t addend) {
+    c_line(writer, "    (char *)&%s + %d,", target, addend);
 }
 
 static void print_pointers(CWriter *writer, const PlanData *data) {
     const PlanPointer *next = data->pointers;
     for (uint32_t at = 0; at < data->size; at += PLAN_LONG) {
         if (next < data->pointers + arrlen(data->pointers) && next->offset == at) {
-            print_pointer(writer, (Pointer){at, c_data_name(writer, next->address->data),
-                                            next->address->number});
+            c_print_pointer(writer, c_data_name(writer, next->address->data),
+                            next->address->number);
             next++;
         } else {
             c_line(writer, "    (void *)0x%xUL,",
@@ -134,8 +127,8 @@ static void print_contents(CWriter *writer, const PlanData *data) {
         print_copper(writer, buffer);
     } else {
         for (uint32_t copy = 0; copy < (buffer ? buffer->copies : 1); copy++) {
-            print_numbers(writer, (Bytes){data->bytes, buffer ? buffer->size : data->size},
-                          element_size(buffer), is_signed(buffer));
+            c_print_numbers(writer, (Bytes){data->bytes, buffer ? buffer->size : data->size},
+                            element_size(buffer), is_signed(buffer));
         }
     }
 }
@@ -150,15 +143,13 @@ static void print_definition(CWriter *writer, const PlanData *data) {
     if (data->about) {
         c_comment(writer, data->about);
     }
+    // vbcc aligns to 4 bytes at most, but AmigaDOS loads each hunk at a multiple of 8.
     if (alignment > 4) {
-        c_line(writer,
-               "#ifndef __GNUC__\n#error \"this compiler cannot align to %u bytes: link the "
-               "assembly output instead\"\n#endif",
-               alignment);
+        c_line(writer, "#ifdef __VBCC__\n__section(\"%s,%s\")\n#endif", c_data_name(writer, data),
+               has_contents ? "data_c" : "bss_c");
     }
-    c_line(writer, "%s%s%s BLITC_ALIGNED(%u)%s", c_is_exported(writer, data) ? "" : "static ",
-           data->is_chip ? "BLITC_CHIP " : "", c_data_declaration(writer, data), alignment,
-           has_contents ? " = {" : ";");
+    c_line(writer, "%s%s BLITC_ALIGNED(%u)%s", c_is_exported(writer, data) ? "" : "static ",
+           c_data_declaration(writer, data), alignment, has_contents ? " = {" : ";");
     if (has_contents) {
         print_contents(writer, data);
         c_line(writer, "};");
@@ -181,67 +172,4 @@ void c_print_data(CWriter *writer) {
             print_definition(writer, *data);
         }
     }
-}
-
-static const PlanData *data_named(const CWriter *writer, const char *symbol) {
-    FOR_EACH (data, writer->module->planner->data) {
-        const char *label = amiga_label_of(writer->module, *data);
-        if (label && strcmp(label, symbol) == 0) {
-            return *data;
-        }
-    }
-    FAULT("the code of a routine refers to '%s', which is no data", symbol);
-}
-
-// Runs of words, with a pointer between each two.
-static void print_code_fields(CWriter *writer, Bytes code, const Pointer *pointers, bool as_types) {
-    uint32_t start = 0;
-    for (ptrdiff_t i = 0; i <= arrlen(pointers); i++) {
-        const uint32_t end = i < arrlen(pointers) ? pointers[i].offset : (uint32_t)code.size;
-        if (end > start && as_types) {
-            c_line(writer, "    unsigned short words%td[%u];", i, (end - start) / PLAN_WORD);
-        } else if (end > start) {
-            c_line(writer, "    {");
-            print_numbers(writer, (Bytes){code.data + start, end - start}, PLAN_WORD, false);
-            c_line(writer, "    },");
-        }
-        if (i < arrlen(pointers) && as_types) {
-            c_line(writer, "    const void *pointer%td;", i);
-        } else if (i < arrlen(pointers)) {
-            print_pointer(writer, pointers[i]);
-        }
-        start = end + PLAN_LONG;
-    }
-}
-
-bool c_print_machine_code(CWriter *writer, const AmigaRoutine *routine, const char *name) {
-    const Build *build = writer->module->build;
-    const AsmOptions options = {writer->module->product->profile->cpu >= 68020 ? ASM_68020
-                                                                               : ASM_68000,
-                                .shortens_branches = true, .imports_unknown = true};
-    const char *text = arena_format(writer->arena, "%s:\n%s", routine->symbol, routine->text);
-    const AsmModule *module = asm_assemble(
-        build->files, source_from_text(writer->arena, name, bytes_of_string(text)), &options);
-    if (!module) {
-        return false;
-    }
-    const AsmSection *section = module->sections;
-    const Bytes code = {section->bytes, section->size};
-    Pointer *pointers = NULL;
-    REQUIRE(arrlen(module->sections) == 1);
-    FOR_EACH (relocation, section->relocations) {
-        REQUIRE(relocation->size == PLAN_LONG && !relocation->is_relative);
-        const char *target =
-            relocation->symbol ? c_use_data(writer, data_named(writer, relocation->symbol)) : name;
-        arrput(pointers, ((Pointer){relocation->offset, target, relocation->addend}));
-    }
-    c_line(writer,
-           "\n/* The 68k code of %s. The assembly output shows its source. */\nconst struct {",
-           routine->symbol);
-    print_code_fields(writer, code, pointers, true);
-    c_line(writer, "} %s BLITC_ALIGNED(4) = {", name);
-    print_code_fields(writer, code, pointers, false);
-    c_line(writer, "};");
-    arrfree(pointers);
-    return true;
 }

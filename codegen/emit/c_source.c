@@ -29,7 +29,6 @@ static const char *const *name_parameters(CWriter *writer, const CFunction *func
     return names;
 }
 
-// A plan may set a variable that it never reads, which C compilers warn of.
 static void print_variables(CWriter *writer, const CFunction *function, const char *const *names) {
     const PlanValue *const *parameters =
         function->takes_arguments ? function->routine->parameters : NULL;
@@ -45,10 +44,16 @@ static void print_variables(CWriter *writer, const CFunction *function, const ch
         c_line(writer, "%s %s = 0;", c_type((*variable)->width),
                c_variable_name(writer, *variable));
     }
-    for (ptrdiff_t i = 0; i < hmlen(writer->variables); i++) {
-        c_line(writer, "(void)%s;", writer->variables[i].value);
-    }
     arrfree(variables.found);
+}
+
+// A plan may set a variable that it never reads, which C compilers warn of.
+static void use_unread_variables(CWriter *writer) {
+    for (ptrdiff_t i = 0; i < hmlen(writer->variables); i++) {
+        if (!writer->variables[i].value.is_read) {
+            c_line(writer, "(void)%s;", writer->variables[i].value.name);
+        }
+    }
 }
 
 static void print_function(CWriter *writer, const CFunction *function) {
@@ -58,7 +63,7 @@ static void print_function(CWriter *writer, const CFunction *function) {
     writer->quoted = (Position){0};
     const char *const *names = name_parameters(writer, function);
     c_line(writer, "\n%s%s {", function->is_exported ? "" : "static ",
-           c_signature(writer, function, names));
+           c_signature(writer, function, names, false));
     writer->depth++;
     if (has_result) {
         c_line(writer, "short BLITC_result = 0;");
@@ -66,6 +71,7 @@ static void print_function(CWriter *writer, const CFunction *function) {
     print_variables(writer, function, names);
     c_line(writer, "BLITC_BARRIER();");
     c_print_steps(writer, function->steps);
+    use_unread_variables(writer);
     c_line(writer, "BLITC_BARRIER();");
     if (has_result) {
         c_line(writer, "return BLITC_result;");
@@ -75,17 +81,17 @@ static void print_function(CWriter *writer, const CFunction *function) {
 }
 
 static bool print_functions(CWriter *writer, const CFunction *functions) {
-    FOR_EACH (function, functions) {
-        const AmigaRoutine *routine = function->routine;
-        if (routine->text) {
-            const char *array = amiga_own_symbol(
-                writer->module, arena_format(writer->arena, "%s_code", routine->source->name));
-            if (!c_print_machine_code(writer, routine, array)) {
-                return false;
-            }
-            c_print_register_call(writer, function, array);
-        } else if (!c_is_extern(function)) {
-            print_function(writer, function);
+    for (size_t at = 0, count = 1; at < arrlenu(functions); at += count) {
+        const AmigaRoutine *routine = functions[at].routine;
+        for (count = 1; routine->text && at + count < arrlenu(functions) &&
+                        functions[at + count].routine == routine;) {
+            count++;
+        }
+        if (routine->text && !c_print_machine_code(writer, &functions[at], count)) {
+            return false;
+        }
+        if (!routine->text && !c_is_extern(&functions[at])) {
+            print_function(writer, &functions[at]);
         }
     }
     return true;
@@ -116,14 +122,18 @@ bool c_write_source(AmigaModule *module, Bytes *bytes) {
     const bool is_printed = print_functions(writer, functions);
     writer->text = &text;
     c_print_heading(writer);
-    c_line(writer, "\n%s", embedded_source(writer->arena, "codegen/emit/c_prelude.in")->text);
+    c_print_preamble(writer);
+    c_line(writer, "%s", embedded_source(writer->arena, "codegen/emit/c_prelude.in")->text);
     c_line(writer, "/* The header refers to this, so that it cannot be linked with the assembly by "
                    "mistake. */");
     c_line(writer, "const short %s = 1;\n", amiga_own_symbol(module, "is_c"));
     FOR_EACH (function, functions) {
         if (function->is_exported) {
-            c_line(writer, "%s;", c_signature(writer, function, NULL));
+            c_line(writer, "%s;", c_signature(writer, function, NULL, false));
         }
+    }
+    if (module->product->demo.source) {
+        c_line(writer, "void *%svbr;", module->prefix);
     }
     c_print_data(writer);
     const bool is_too_large = text_length(&code) > FILE_SIZE_LIMIT;

@@ -2,29 +2,6 @@
 #include "codegen/copper/decode.h"
 #include "codegen/emit/c_writer.h"
 
-static void indent(CWriter *writer) {
-    text_format(writer->text, "%*s", 4 * writer->depth, "");
-}
-
-void c_line(CWriter *writer, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    indent(writer);
-    text_format(writer->text, "%s\n", arena_format_list(writer->arena, format, arguments));
-    va_end(arguments);
-}
-
-static void finish_with_comment(CWriter *writer, const char *comment) {
-    text_append(writer->text, "/* ");
-    text_append_comment(writer->text, comment, strlen(comment));
-    text_append(writer->text, " */\n");
-}
-
-void c_comment(CWriter *writer, const char *comment) {
-    indent(writer);
-    finish_with_comment(writer, comment);
-}
-
 static void quote_source(CWriter *writer, Position position) {
     enum { QUOTE_LIMIT = 100 };
     position = position_for_user(position);
@@ -45,9 +22,17 @@ static void quote_source(CWriter *writer, Position position) {
 // Prints `before`, the value and `after`, as one line.
 static void line_around(CWriter *writer, const char *before, const PlanValue *value,
                         const char *after) {
-    indent(writer);
+    c_indent(writer);
     text_append(writer->text, before);
     c_print_value(writer, value);
+    text_format(writer->text, "%s\n", after);
+}
+
+static void line_around_condition(CWriter *writer, const char *before, const PlanValue *value,
+                                  const char *after) {
+    c_indent(writer);
+    text_append(writer->text, before);
+    c_print_condition(writer, value);
     text_format(writer->text, "%s\n", after);
 }
 
@@ -71,12 +56,12 @@ static void print_write(CWriter *writer, uint16_t offset, const PlanValue *value
     const bool is_long = value->width == PLAN_LONG;
     const char *low =
         describe_word(writer, (uint16_t)(offset + (is_long ? PLAN_WORD : 0)), value, value->ones);
-    indent(writer);
+    c_indent(writer);
     text_format(writer->text, "BLITC_%s_AT(0x%x) = ", is_long ? "LONG" : "WORD",
                 CHIP_REGISTER_BASE + offset);
     c_print_value(writer, value);
     text_append(writer->text, "; ");
-    finish_with_comment(
+    c_finish_with_comment(
         writer, is_long ? arena_format(writer->arena, "%s; %s",
                                        describe_word(writer, offset, value, value->ones >> 16), low)
                         : low);
@@ -97,7 +82,7 @@ static void print_blit(CWriter *writer, const PlanBlit *blit) {
 }
 
 static void print_store(CWriter *writer, const PlanStep *step) {
-    indent(writer);
+    c_indent(writer);
     c_print_memory(writer, step->width, step->target);
     text_append(writer->text, step->width == PLAN_BYTE            ? " = (unsigned char)"
                               : step->width == step->value->width ? " = "
@@ -108,11 +93,11 @@ static void print_store(CWriter *writer, const PlanStep *step) {
 }
 
 static void print_call(CWriter *writer, const PlanStep *step) {
-    indent(writer);
+    c_indent(writer);
     if (step->target) {
         text_format(writer->text, "%s = ", c_variable_name(writer, step->target));
     }
-    text_format(writer->text, "%s(", c_routine_name(writer, step->routine, step->batch != NULL));
+    text_format(writer->text, "%s(", c_callee_name(writer, step));
     FOR_EACH (argument, step->arguments) {
         text_append(writer->text, argument == step->arguments ? "" : ", ");
         text_append(writer->text, (*argument)->width == PLAN_LONG ? "(void *)" : "");
@@ -122,7 +107,7 @@ static void print_call(CWriter *writer, const PlanStep *step) {
 }
 
 static void print_if(CWriter *writer, const PlanStep *step) {
-    line_around(writer, "if (", step->value, " != 0) {");
+    line_around_condition(writer, "if ", step->value, " {");
     print_block(writer, step->body);
     if (step->otherwise) {
         c_line(writer, "} else {");
@@ -144,10 +129,10 @@ static void print_repeat(CWriter *writer, const PlanStep *step) {
 // With temporaries, the step is already inside an endless loop that works them out.
 static void print_while(CWriter *writer, const PlanStep *step, bool has_temporaries) {
     if (has_temporaries) {
-        line_around(writer, "if (", step->value, " == 0) { break; }");
+        line_around_condition(writer, "if (!", step->value, ") { break; }");
         c_print_steps(writer, step->body);
     } else {
-        line_around(writer, "while (", step->value, " != 0) {");
+        line_around_condition(writer, "while ", step->value, " {");
         print_block(writer, step->body);
         c_line(writer, "}");
     }

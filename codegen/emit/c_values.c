@@ -8,6 +8,7 @@
 //   $v as it is, or widened if the result is a long
 //   $s as a signed number of the width of the comparison or result
 //   $u as an unsigned number of its own width
+//   $c as a condition
 typedef struct Pattern {
     const char *word; // when the result is a word, and when it is a long
     const char *whole;
@@ -23,7 +24,7 @@ static const Pattern PATTERNS[PLAN_OPERATOR_COUNT] = {
     [PLAN_XOR] = {"(short)($v0 ^ $v1)", "($v0 ^ $v1)"},
     [PLAN_MINIMUM] = {"(short)($v0 < $v1 ? $v0 : $v1)", "($s0 < $s1 ? $v0 : $v1)"},
     [PLAN_MAXIMUM] = {"(short)($v0 > $v1 ? $v0 : $v1)", "($s0 > $s1 ? $v0 : $v1)"},
-    [PLAN_CHOOSE] = {"(short)($s0 != 0 ? $v1 : $v2)", "($s0 != 0 ? $v1 : $v2)"},
+    [PLAN_CHOOSE] = {"(short)($c0 ? $v1 : $v2)", "($c0 ? $v1 : $v2)"},
     [PLAN_SHIFT_LEFT] = {"(short)($u0 << $s1)", "($v0 << $s1)"},
     [PLAN_SHIFT_RIGHT] = {"(short)($v0 >> $s1)", "(unsigned long)($s0 >> $s1)"},
     [PLAN_SHIFT_RIGHT_UNSIGNED] = {"(short)($u0 >> $s1)", "($v0 >> $s1)"},
@@ -40,8 +41,8 @@ static const Pattern PATTERNS[PLAN_OPERATOR_COUNT] = {
     [PLAN_LESS_EQUAL] = {"(short)($s0 <= $s1)"},
     [PLAN_BELOW] = {"(short)($u0 < $u1)"},
     [PLAN_BELOW_EQUAL] = {"(short)($u0 <= $u1)"},
-    [PLAN_BOTH] = {"(short)($s0 != 0 && $s1 != 0)"},
-    [PLAN_EITHER] = {"(short)($s0 != 0 || $s1 != 0)"},
+    [PLAN_BOTH] = {"(short)($c0 && $c1)"},
+    [PLAN_EITHER] = {"(short)($c0 || $c1)"},
     [PLAN_EXTEND] = {NULL, "$v0"},
     [PLAN_EXTEND_UNSIGNED] = {NULL, "(unsigned long)$u0"},
     [PLAN_EXTEND_BYTE] = {"(short)(signed char)$v0"},
@@ -67,9 +68,9 @@ const char *c_local_name(CWriter *writer, const char *hint) {
 const char *c_variable_name(CWriter *writer, const PlanValue *variable) {
     if (hmgeti(writer->variables, variable->variable) < 0) {
         const char *name = c_local_name(writer, variable->variable->name);
-        hmput(writer->variables, variable->variable, name);
+        hmput(writer->variables, variable->variable, ((CVariable){.name = name}));
     }
-    return hmget(writer->variables, variable->variable);
+    return hmget(writer->variables, variable->variable).name;
 }
 
 static void print_constant(Text *text, const PlanValue *value, char conversion) {
@@ -101,7 +102,9 @@ static void print_operand(CWriter *writer, const PlanValue *parent, const PlanVa
         !is_long && ((conversion == 'v' && parent->width == PLAN_LONG) ||
                      (conversion == 'u' && plan_is_condition(parent) &&
                       parent->operands[0]->width + parent->operands[1]->width > 2 * PLAN_WORD));
-    if (widens) {
+    if (conversion == 'c') {
+        c_print_condition(writer, operand);
+    } else if (widens) {
         text_append(writer->text, "(unsigned long)");
         c_print_value(writer, operand);
     } else if (plan_is_constant(operand)) {
@@ -123,6 +126,17 @@ void c_print_memory(CWriter *writer, PlanWidth width, const PlanValue *address) 
     text_append(writer->text, ")");
 }
 
+static void print_pattern(CWriter *writer, const PlanValue *value, const char *pattern) {
+    for (const char *at = pattern; *at && text_length(writer->text) <= FILE_SIZE_LIMIT; at++) {
+        if (*at == '$') {
+            print_operand(writer, value, value->operands[at[2] - '0'], at[1]);
+            at += 2;
+        } else {
+            arrput(writer->text->characters, *at);
+        }
+    }
+}
+
 static void print_operation(CWriter *writer, const PlanValue *value) {
     const Pattern *patterns = &PATTERNS[value->operation];
     const char *pattern = value->width == PLAN_LONG ? patterns->whole : patterns->word;
@@ -138,20 +152,27 @@ static void print_operation(CWriter *writer, const PlanValue *value) {
         return;
     }
     REQUIRE(pattern);
-    for (const char *at = pattern; *at && text_length(writer->text) <= FILE_SIZE_LIMIT; at++) {
-        if (*at == '$') {
-            print_operand(writer, value, value->operands[at[2] - '0'], at[1]);
-            at += 2;
-        } else {
-            arrput(writer->text->characters, *at);
-        }
+    print_pattern(writer, value, pattern);
+}
+
+void c_print_condition(CWriter *writer, const PlanValue *value) {
+    const bool is_truth = plan_is_condition(value);
+    if (is_truth && !hmget(writer->temporaries, value).name) {
+        print_pattern(writer, value, PATTERNS[value->operation].word + strlen("(short)"));
+    } else {
+        text_append(writer->text, "(");
+        c_print_value(writer, value);
+        text_append(writer->text, " != 0)");
     }
 }
 
 void c_print_value(CWriter *writer, const PlanValue *value) {
     const char *name = hmget(writer->temporaries, value).name;
-    if (name || value->operation == PLAN_VARIABLE) {
-        text_append(writer->text, name ? name : c_variable_name(writer, value));
+    if (name) {
+        text_append(writer->text, name);
+    } else if (value->operation == PLAN_VARIABLE) {
+        text_append(writer->text, c_variable_name(writer, value));
+        hmgetp(writer->variables, value->variable)->value.is_read = true;
     } else if (plan_is_constant(value)) {
         print_constant(writer->text, value, 'v');
     } else if (value->operation == PLAN_ADDRESS && value->number == 0) {

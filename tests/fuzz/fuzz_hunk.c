@@ -15,7 +15,7 @@ static void write_linked(Arena *arena, const AsmModule *module) {
         asm_write_elf_object(arena, diagnostics, linked, &file);
     }
     if (image) {
-        asm_write_map(arena, image);
+        asm_print_map(arena, asm_describe_labels(arena, image));
     }
 }
 
