@@ -102,6 +102,12 @@ static const PlanValue *patch_table(Planner *planner, const Patch *patches) {
     return plan_address(planner, plan_new_data(planner, table), 0);
 }
 
+static const PlanValue *next_long(Planner *planner, const char *name, const PlanValue *pointer) {
+    const PlanValue *value = plan_let(planner, name, plan_load(planner, PLAN_LONG, pointer));
+    plan_advance(planner, pointer, PLAN_LONG);
+    return value;
+}
+
 static void apply_patches(Planner *planner, const Patch *patches, Halves halves) {
     if (arrlen(patches) <= LOOPED_PATCHES) {
         FOR_EACH (patch, patches) {
@@ -110,17 +116,15 @@ static void apply_patches(Planner *planner, const Patch *patches, Halves halves)
         return;
     }
     const PlanValue *entry = plan_variable(planner, "entry", PLAN_LONG, plan_full_range(PLAN_LONG));
-    const PlanValue *first = patch_table(planner, patches);
-    plan_set(planner, entry, first);
+    plan_set(planner, entry, patch_table(planner, patches));
     plan_begin(planner);
-    Patch patch = {plan_let(planner, "site", plan_load(planner, PLAN_LONG, entry)), NULL};
-    patch.address =
-        plan_let(planner, "address",
-                 plan_load(planner, PLAN_LONG, plan_with(planner, PLAN_ADD, entry, PLAN_LONG)));
+    Patch patch = {.site = next_long(planner, "site", entry)};
+    patch.address = next_long(planner, "address", entry);
     store_halves(planner, patch, halves);
-    plan_advance(planner, entry, PATCH_SIZE);
-    const PlanValue *end = plan_with(planner, PLAN_ADD, first, PATCH_SIZE * arrlen(patches));
-    plan_while(planner, plan_binary(planner, PLAN_NOT_EQUAL, entry, end), plan_end(planner));
+    const PlanStep *body = plan_end(planner);
+    for (ptrdiff_t left = arrlen(patches); left > 0; left -= INT16_MAX) {
+        plan_repeat(planner, plan_word(planner, MINIMUM(left, INT16_MAX)), body);
+    }
 }
 
 static void gather_patches(Planner *planner, const CopperList *list, uint32_t copy,

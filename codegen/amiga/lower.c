@@ -43,19 +43,22 @@ static void add(Planner *planner, PlanStep step) {
     plan_add(planner, step);
 }
 
-// The IR's variables never change, so one that is a name for another needs no copy.
-static void bind(Planner *planner, const IrVariable *variable, const PlanValue *value) {
+// The IR's variables never change, so one that is a name for another needs no copy. Nor does a
+// small sum in a loop, which may then turn into a pointer that steps along.
+static void bind(Lowerer lowerer, const IrVariable *variable, const PlanValue *value) {
     const PlanValue *inner = value->operation == PLAN_NARROW ? value->operands[0] : value;
-    plan_bind(planner, variable,
-              inner->operation == PLAN_VARIABLE ? value : plan_let(planner, variable->name, value));
+    bool stands_for_itself =
+        inner->operation == PLAN_VARIABLE || (lowerer.is_in_loop && plan_is_small_sum(value));
+    plan_bind(lowerer.planner, variable,
+              stands_for_itself ? value : plan_let(lowerer.planner, variable->name, value));
 }
 
 static void lower_store(Planner *planner, const IrStore *store) {
     PlanWidth width = (PlanWidth)(store->column->depth / 8);
     const PlanValue *value = ir_is_constant(store->value)
                                  ? plan_long(planner, ir_constant_value(store->value))
-                                 : plan_expression(planner, store->value);
-    const PlanValue *index = plan_expression(planner, store->index);
+                                 : plan_operand(planner, store->value);
+    const PlanValue *index = plan_operand(planner, store->index);
     plan_wait_for(planner, store->column->buffer, true);
     plan_store(planner, width, plan_element(planner, store->column, index), value);
 }
@@ -106,7 +109,7 @@ static void lower_write(Planner *planner, const IrWrite *write) {
 }
 
 static void lower_if(Lowerer lowerer, const IrStatement *statement) {
-    const PlanValue *condition = plan_expression(lowerer.planner, statement->branch.condition);
+    const PlanValue *condition = plan_operand(lowerer.planner, statement->branch.condition);
     if (plan_is_constant(condition)) {
         lower_block(lowerer,
                     condition->number ? statement->branch.then : statement->branch.otherwise);
@@ -190,7 +193,7 @@ static void lower_inline(Lowerer lowerer, const IrRoutine *routine,
             plan_bind_buffer(planner, parameter->buffer,
                              plan_let(planner, parameter->name, arguments[i]));
         } else {
-            bind(planner, parameter->variable, arguments[i]);
+            bind(lowerer, parameter->variable, arguments[i]);
         }
     }
     lowerer.result = result;
@@ -256,7 +259,7 @@ static void lower_invocation(Lowerer lowerer, const IrStatement *block,
 }
 
 static void lower_result(Lowerer lowerer, const IrCall *call) {
-    const PlanValue *value = plan_expression(lowerer.planner, ir_integer(call, "value"));
+    const PlanValue *value = plan_operand(lowerer.planner, ir_integer(call, "value"));
     if (!lowerer.is_inlining) {
         add(lowerer.planner, (PlanStep){PLAN_STEP_RESULT, .value = value});
     } else if (lowerer.result) {
@@ -310,7 +313,7 @@ static void lower_statement(Lowerer lowerer, const IrStatement *block,
         lower_store(planner, &statement->store);
         break;
     case IR_LET:
-        bind(planner, statement->let.variable, plan_expression(planner, statement->let.value));
+        bind(lowerer, statement->let.variable, plan_expression(planner, statement->let.value));
         break;
     case IR_IF:
         lower_if(lowerer, statement);
@@ -347,8 +350,7 @@ void amiga_lower_block(AmigaModule *module, const IrStatement *block) {
 }
 
 const PlanStep *amiga_optimize(AmigaModule *module, const PlanStep *steps) {
-    return plan_drop_repeated_writes(module->planner, plan_drop_dead_steps(module->planner, steps),
-                                     NULL);
+    return plan_drop_repeated_writes(module->planner, plan_simplify(module->planner, steps), NULL);
 }
 
 static uint16_t declared_clobbers(AmigaModule *module, const IrRoutine *source) {
@@ -393,7 +395,7 @@ static void plan_parameters(AmigaModule *module, AmigaRoutine *routine) {
 
 static void plan_body(AmigaModule *module, AmigaRoutine *routine) {
     Planner *planner = module->planner;
-    const PlanStep *steps = plan_drop_dead_steps(
+    const PlanStep *steps = plan_simplify(
         planner, lower_apart((Lowerer){module, .planner = planner}, routine->source->body));
     plan_walk(steps, count_step, &routine->step_count);
     routine->steps = plan_drop_repeated_writes(planner, steps, NULL);

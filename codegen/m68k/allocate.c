@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define UNASSIGNED UINT32_MAX
+#define ADDITIONS_FOR_A_SAVE 4.0F
 
 // Virtual registers that have become one.
 typedef struct Web {
@@ -14,6 +15,7 @@ typedef struct Web {
     uint16_t wishes; // registers of the 68k's that it is copied from or to
     float weight;    // of all its mentions
     float peak;      // of the one that runs most often
+    float additions; // the weight of those that are slower in the kind it does not prefer
 } Web;
 
 typedef struct Allocator {
@@ -52,11 +54,6 @@ static Register leader_of(Allocator *allocator, Register number) {
     return number;
 }
 
-static bool is_copy(const Instruction *instruction) {
-    return instruction->opcode == OP_MOVE && instruction->source.mode == MODE_REGISTER &&
-           instruction->destination.mode == MODE_REGISTER;
-}
-
 static void join(Allocator *allocator, const Instruction *copy) {
     Register a = leader_of(allocator, copy->source.base);
     Register b = leader_of(allocator, copy->destination.base);
@@ -77,7 +74,7 @@ static void coalesce(Allocator *allocator) {
     const Instruction *instructions = allocator->code->instructions;
     Ranked *copies = NULL;
     for (uint32_t i = 0; i < arrlenu(instructions); i++) {
-        if (is_copy(&instructions[i])) {
+        if (m68k_is_copy(&instructions[i])) {
             arrput(copies, ((Ranked){-(double)instructions[i].weight, i}));
         }
     }
@@ -97,7 +94,11 @@ static void weigh(Allocator *allocator, Instruction *instruction) {
         web->peak = MAXIMUM(web->peak, instruction->weight);
     }
     Register a = instruction->source.base, b = instruction->destination.base;
-    if (is_copy(instruction) && MINIMUM(a, b) < FIRST_VIRTUAL) {
+    if ((instruction->opcode == OP_ADD || instruction->opcode == OP_SUB) &&
+        instruction->destination.mode == MODE_REGISTER) {
+        allocator->webs[b].additions += instruction->weight;
+    }
+    if (m68k_is_copy(instruction) && MINIMUM(a, b) < FIRST_VIRTUAL) {
         allocator->webs[MAXIMUM(a, b)].wishes |= (uint16_t)(1 << MINIMUM(a, b));
     }
 }
@@ -128,11 +129,14 @@ static uint16_t preferring(uint16_t choices, uint16_t preferred) {
 
 static bool assign(Allocator *allocator, Register number, uint16_t among) {
     uint16_t choices = free_for(allocator, number) & among;
+    uint16_t kind = allocator->code->registers[number].prefers_address ? ADDRESS : DATA;
     choices = preferring(choices, allocator->webs[number].wishes);
+    if (allocator->webs[number].additions >= ADDITIONS_FOR_A_SAVE) {
+        choices = preferring(choices, kind);
+    }
     choices = preferring(choices, allocator->code->routine->clobbers);
     choices = preferring(choices, allocator->taken);
-    choices =
-        preferring(choices, allocator->code->registers[number].prefers_address ? ADDRESS : DATA);
+    choices = preferring(choices, kind);
     if (choices) {
         take(allocator, number, (Register)__builtin_ctz(choices));
     }
@@ -190,140 +194,13 @@ static bool assign_all(Allocator *allocator, bool is_crowded) {
     return is_complete;
 }
 
-// A slot is a long, and a word or a byte is its low end, as in a register.
-static Operand slot_operand(const int32_t *slots, Register number, PlanWidth size) {
-    return (Operand){MODE_SPILL, .number = slots[number] - (int32_t)size};
-}
-
-// Whether the instruction can work on a destination in memory, from the source that it has.
-static bool can_change_memory(Code *code, const int32_t *slots, const Instruction *instruction) {
-    Opcode opcode = instruction->opcode;
-    const Operand *source = &instruction->source;
-    bool is_binary = opcode == OP_ADD || opcode == OP_SUB || (opcode >= OP_AND && opcode <= OP_EOR);
-    if (is_binary && source->mode == MODE_REGISTER && !slots[source->base] &&
-        (code->registers[source->base].allowed & DATA)) {
-        code->registers[source->base].allowed &= DATA;
-        return true;
-    }
-    return ((is_binary || opcode == OP_CMP) && source->mode == MODE_IMMEDIATE) ||
-           opcode == OP_MOVE || opcode == OP_INSERT || opcode == OP_TST || opcode == OP_NEG ||
-           opcode == OP_NOT || opcode == OP_CLR || opcode == OP_DBRA;
-}
-
-static void fold_slots(Code *code, const int32_t *slots, Instruction *instruction) {
-    Opcode opcode = instruction->opcode;
-    Operand *source = &instruction->source, *destination = &instruction->destination;
-    bool reads_memory = opcode == OP_MOVE || opcode == OP_INSERT || opcode == OP_ADD ||
-                        opcode == OP_SUB || opcode == OP_ADD_EXTENDED || opcode == OP_CMP ||
-                        opcode == OP_AND || opcode == OP_OR ||
-                        (opcode >= OP_MULS && opcode <= OP_DIVU);
-    if (destination->mode == MODE_REGISTER && slots[destination->base] &&
-        can_change_memory(code, slots, instruction)) {
-        *destination = slot_operand(slots, destination->base, instruction->size);
-    }
-    bool has_room = destination->mode == MODE_REGISTER || opcode == OP_MOVE || opcode == OP_INSERT;
-    if (reads_memory && has_room && source->mode == MODE_REGISTER && slots[source->base]) {
-        *source = slot_operand(slots, source->base, instruction->size);
-    }
-}
-
-static Instruction like(const Instruction *model, Opcode opcode, PlanWidth size, Operand source,
-                        Operand destination) {
-    return (Instruction){opcode,
-                         size,
-                         source,
-                         destination,
-                         .region = model->region,
-                         .weight = model->weight,
-                         .position = model->position};
-}
-
-static void spill_around(Code *code, const int32_t *slots, Instruction instruction) {
-    if (is_copy(&instruction) && instruction.source.base == instruction.destination.base) {
-        return;
-    }
-    fold_slots(code, slots, &instruction);
-    if (instruction.opcode == OP_DBRA && instruction.destination.mode == MODE_SPILL) {
-        arrput(code->instructions,
-               like(&instruction, OP_SUBQ, PLAN_WORD, immediate(1), instruction.destination));
-        instruction.opcode = OP_BRANCH;
-        instruction.size = PLAN_BYTE;
-        instruction.condition = IF_CC;
-        instruction.destination = (Operand){0};
-    }
-    Mention mentions[MENTION_LIMIT];
-    Instruction stores[MENTION_LIMIT];
-    size_t count = m68k_mentions(&instruction, mentions), store_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        Register number = *mentions[i].number;
-        if (!slots[number]) {
-            continue;
-        }
-        Operand slot = slot_operand(slots, number, PLAN_LONG);
-        Operand reloaded = in_register(m68k_new_register(
-            code, (VirtualRegister){code->registers[number].allowed, .is_reloaded = true}));
-        *mentions[i].number = reloaded.base;
-        if (mentions[i].effect & READS) {
-            arrput(code->instructions, like(&instruction, OP_MOVE, PLAN_LONG, slot, reloaded));
-        }
-        if (mentions[i].effect & WRITES) {
-            stores[store_count++] = like(&instruction, OP_MOVE, PLAN_LONG, reloaded, slot);
+static void spill_unassigned(Allocator *allocator) {
+    for (Register number = 0; number < arrlenu(allocator->code->registers); number++) {
+        if (allocator->webs[number].assigned != UNASSIGNED) {
+            arrfree(allocator->lives[number]);
         }
     }
-    arrput(code->instructions, instruction);
-    for (size_t i = 0; i < store_count; i++) {
-        arrput(code->instructions, stores[i]);
-    }
-}
-
-// Webs whose lives do not overlap share a slot.
-static int32_t find_slot(Allocator *allocator, Span ***occupants, Register number) {
-    size_t i = 0;
-    while (i < arrlenu(*occupants) &&
-           m68k_lives_overlap((*occupants)[i], allocator->lives[number])) {
-        i++;
-    }
-    if (i == arrlenu(*occupants)) {
-        arrput(*occupants, NULL);
-    }
-    m68k_join_lives(&(*occupants)[i], &allocator->lives[number]);
-    return (int32_t)(allocator->code->frame_size + PLAN_LONG * (i + 1));
-}
-
-// A region whose edge a spilled value lives across cannot have the frame to itself.
-static void note_shared_frames(Code *code, const Span *life) {
-    FOR_EACH (span, life) {
-        for (uint32_t i = (span->start + 1) / 2; 2 * i < span->end; i++) {
-            const Instruction *instruction = &code->instructions[i];
-            if (instruction->opcode == OP_ENTER || instruction->opcode == OP_LEAVE) {
-                code->regions[code->regions[instruction->region].parent].used |= 1 << SP;
-            }
-        }
-    }
-}
-
-static void spill(Allocator *allocator) {
-    Code *code = allocator->code;
-    int32_t *slots = ARENA_ARRAY(code->arena, int32_t, arrlenu(code->registers)); // their ends
-    Span **occupants = NULL;
-    for (Register number = FIRST_VIRTUAL; number < arrlenu(code->registers); number++) {
-        if (allocator->lives[number] && allocator->webs[number].assigned == UNASSIGNED) {
-            REQUIRE(!code->registers[number].is_reloaded);
-            slots[number] = find_slot(allocator, &occupants, number);
-        }
-    }
-    FOR_EACH (life, occupants) {
-        code->frame_size += PLAN_LONG;
-        note_shared_frames(code, *life);
-        arrfree(*life);
-    }
-    arrfree(occupants);
-    Instruction *before = code->instructions;
-    code->instructions = NULL;
-    FOR_EACH (instruction, before) {
-        spill_around(code, slots, *instruction);
-    }
-    arrfree(before);
+    m68k_spill(allocator->code, allocator->lives);
 }
 
 // Also notes each region's registers. One that is live at its edge belongs to the region outside.
@@ -355,7 +232,7 @@ static bool try_to_allocate(Code *code) {
         weigh(&allocator, instruction);
     }
     bool is_complete = assign_all(&allocator, false) || assign_all(&allocator, true);
-    (is_complete ? rename_registers : spill)(&allocator);
+    (is_complete ? rename_registers : spill_unassigned)(&allocator);
     for (Register number = 0; number < count; number++) {
         arrfree(allocator.lives[number]);
     }

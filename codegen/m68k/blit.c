@@ -24,14 +24,41 @@ static bool needs_extra_read(const Selector *selector) {
            (selector->profile->fast_ram_size > 0 || !selector->code->routine->is_batch_start);
 }
 
+static const PlanValue *chip_address(const Selector *selector, uint16_t offset) {
+    return plan_long(selector->code->module->planner, CHIP_REGISTER_BASE + offset);
+}
+
+// Gives whether it took a new register.
+static bool point_at(Selector *selector, uint16_t offset) {
+    const PlanValue *address = chip_address(selector, offset);
+    if (select_holder(selector, address) != NO_REGISTER) {
+        return false;
+    }
+    Register number = select_new_register(selector, PLAN_LONG);
+    select_emit(selector, OP_LEA, PLAN_LONG, indirect(A6, offset), in_register(number));
+    select_remember(selector, address, number);
+    return true;
+}
+
+static Operand chip_operand(const Selector *selector, uint16_t offset) {
+    Register holder = select_holder(selector, chip_address(selector, offset));
+    return holder != NO_REGISTER && selector->code->registers[holder].allowed == ADDRESS
+               ? indirect(holder, 0)
+               : indirect(A6, offset);
+}
+
 void select_wait(Selector *selector) {
+    if ((selector->code->tactics & TACTIC_POINT_AT_STATUS) && selector->weight >= RARE_WEIGHT) {
+        point_at(selector, DMACONR);
+    }
+    Operand status = chip_operand(selector, DMACONR);
     if (needs_extra_read(selector)) {
-        select_emit(selector, OP_TST, PLAN_WORD, (Operand){0}, indirect(A6, DMACONR))->comment =
+        select_emit(selector, OP_TST, PLAN_WORD, (Operand){0}, status)->comment =
             "DMACONR: the first Agnus needs a read before the test";
     }
     uint32_t again = select_new_label(selector);
-    select_label(selector, again);
-    select_emit(selector, OP_BTST, PLAN_BYTE, immediate(BUSY_BIT), indirect(A6, DMACONR))->comment =
+    select_label(selector, again, "wait");
+    select_emit(selector, OP_BTST, PLAN_BYTE, immediate(BUSY_BIT), status)->comment =
         "DMACONR: wait for the blitter";
     select_jump(selector, IF_NE, again);
 }
@@ -132,12 +159,14 @@ static size_t count_uses(const Writes *writes, const PlanValue *value) {
 static bool gains_by_register(const Selector *selector, const Writes *writes,
                               const PlanValue *value) {
     size_t uses = count_uses(writes, value);
+    bool is_rare = selector->weight < RARE_WEIGHT; // and so short of registers
     if (!plan_is_fixed(value)) {
-        return uses > 1;
+        return uses > 1 || (is_rare && value->operation == PLAN_LOAD);
     }
     size_t loading =
         plan_is_constant(value) && fits_signed(value->number, 8) ? 2 : 2 + value->width;
-    return (selector->code->tactics & TACTIC_SHARE_CONSTANTS) && uses * value->width > loading;
+    return (selector->code->tactics & TACTIC_SHARE_CONSTANTS) && !is_rare &&
+           uses * value->width > loading;
 }
 
 static void work_out(Selector *selector, Writes *writes, Write *write) {
@@ -145,7 +174,7 @@ static void work_out(Selector *selector, Writes *writes, Write *write) {
         write->source = select_operand(selector, write->value);
         return;
     }
-    write->source = in_register(select_value(selector, write->value));
+    write->source = in_register(select_kept(selector, write->value));
     if (plan_is_constant(write->value)) {
         selector->code->registers[write->source.base].prefers_address = false;
     }
@@ -166,7 +195,9 @@ static void work_out_base(Selector *selector, const PlanValue *pointer) {
 }
 
 static void work_out_all(Selector *selector, Writes *writes) {
-    Tactic tactics = selector->code->tactics;
+    // Rare code has no say in the choice of tactics. This order needs the fewest registers.
+    Tactic tactics =
+        selector->weight < RARE_WEIGHT ? TACTIC_POINTERS_FIRST : selector->code->tactics;
     for (size_t i = 0; (tactics & TACTIC_BASES_FIRST) && i < writes->count; i++) {
         work_out_base(selector, writes->all[i].value);
     }
@@ -197,4 +228,21 @@ void select_blit(Selector *selector, const PlanBlit *blit) {
         const Write *write = &writes.all[i];
         emit_write(selector, write, write->is_streamed ? stream : indirect(A6, write->offset));
     }
+}
+
+int select_prepare_blit(Selector *selector, const PlanStep *step, int room) {
+    int taken = 0;
+    if (room > 0 && (step->kind == PLAN_STEP_WAIT || (step->blit && !step->blit->is_idle))) {
+        taken += point_at(selector, DMACONR);
+    }
+    for (size_t i = 0; step->blit && taken < room && i < PLAN_BLIT_REGISTER_COUNT; i++) {
+        const PlanValue *value = step->blit->registers[i];
+        if (value && plan_is_constant(value) && select_holder(selector, value) == NO_REGISTER) {
+            select_kept(selector, value);
+            arrlast(selector->code->instructions).comment =
+                describe(selector, PLAN_BLIT_OFFSETS[i], value);
+            taken++;
+        }
+    }
+    return taken;
 }

@@ -42,6 +42,15 @@ Register m68k_new_register(Code *code, VirtualRegister facts) {
     return (Register)arrlen(code->registers) - 1;
 }
 
+bool m68k_is_copy(const Instruction *instruction) {
+    return instruction->opcode == OP_MOVE && instruction->source.mode == MODE_REGISTER &&
+           instruction->destination.mode == MODE_REGISTER;
+}
+
+bool m68k_is_idle_copy(const Instruction *instruction) {
+    return m68k_is_copy(instruction) && instruction->source.base == instruction->destination.base;
+}
+
 bool m68k_has_target(const Instruction *instruction) {
     return instruction->opcode == OP_BRANCH || instruction->opcode == OP_DBRA ||
            instruction->opcode == OP_JUMP;

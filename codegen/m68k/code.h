@@ -127,7 +127,7 @@ typedef struct Instruction {
     uint32_t region;
     float weight; // how often it runs for one call of the routine, at a guess
     const Position *position;
-    const char *comment;
+    const char *comment; // of a label, the stem of its name
 } Instruction;
 
 // A part of a routine that saves for itself the registers that only it needs, so that the common
@@ -153,7 +153,8 @@ typedef enum Tactic {
     TACTIC_HOIST_CONSTANTS = 1 << 5, // and load its constants
     TACTIC_KEEP = 1 << 6,            // keep values in registers from one blit to the next
     TACTIC_NEAR_TABLES = 1 << 7,     // make the tables that pay only if they end up within reach
-    TACTIC_END = 1 << 8,
+    TACTIC_POINT_AT_STATUS = 1 << 8, // keep the address of DMACONR in a register
+    TACTIC_END = 1 << 9,
 } Tactic;
 
 typedef struct Code {
@@ -206,6 +207,8 @@ enum { MENTION_LIMIT = 4 };
 
 size_t m68k_mentions(Instruction *instruction, Mention mentions[MENTION_LIMIT]);
 Register m68k_new_register(Code *code, VirtualRegister facts);
+bool m68k_is_copy(const Instruction *instruction); // from one register to another
+bool m68k_is_idle_copy(const Instruction *instruction);
 bool m68k_has_target(const Instruction *instruction);
 bool m68k_falls_through(const Instruction *instruction);
 uint32_t m68k_size(const Instruction *instruction);

@@ -14,9 +14,28 @@ typedef struct Attempt {
     double cycles;
 } Attempt;
 
-static void count_step(void *context, const PlanStep *step) {
-    (void)step;
-    ++*(size_t *)context;
+typedef struct Survey {
+    size_t steps, waits, blits;
+    bool has_loop;
+} Survey;
+
+static void survey_step(void *context, const PlanStep *step) {
+    Survey *survey = context;
+    survey->steps++;
+    survey->blits += step->blit != NULL;
+    survey->waits += step->blit || step->kind == PLAN_STEP_WAIT;
+    survey->has_loop |= step->body && step->kind != PLAN_STEP_IF;
+}
+
+// Those that can make a difference to the routine.
+static uint32_t tactics_to_try(Survey survey) {
+    uint32_t idle = survey.has_loop ? 0 : TACTIC_HOIST | TACTIC_HOIST_CONSTANTS;
+    idle |= survey.blits ? 0
+                         : TACTIC_STREAM | TACTIC_BASES_FIRST | TACTIC_POINTERS_FIRST |
+                               TACTIC_SHARE_CONSTANTS;
+    idle |= survey.waits > 1 ? 0 : TACTIC_POINT_AT_STATUS;
+    idle |= survey.steps > 1 ? 0 : TACTIC_KEEP;
+    return survey.steps > SEARCHED_STEP_LIMIT ? 0 : (TACTIC_END - 1) & ~idle;
 }
 
 static Code *new_code(const Code *settings) {
@@ -57,24 +76,17 @@ static Attempt attempt(Code settings, const PlanStep *steps) {
     }
 }
 
-static void note_loop(void *context, const PlanStep *step) {
-    *(bool *)context |= step->body && step->kind != PLAN_STEP_IF;
-}
-
 static Code *search(M68kModule *module, const M68kRoutine *routine) {
-    size_t step_count = 0;
-    bool has_loop = false;
-    plan_walk(routine->steps, count_step, &step_count);
-    plan_walk(routine->steps, note_loop, &has_loop);
+    Survey survey = {0};
+    plan_walk(routine->steps, survey_step, &survey);
     Code settings = {.module = module,
                      .routine = routine,
                      .tactics = (Tactic)USUAL_TACTICS,
-                     .has_no_near_tables = step_count > SEARCHED_STEP_LIMIT};
+                     .has_no_near_tables = survey.steps > SEARCHED_STEP_LIMIT};
     const PlanStep *steps = m68k_reduce(module, routine->steps, false);
     Attempt best = attempt(settings, steps);
-    for (Tactic tactic = TACTIC_END >> 1; step_count <= SEARCHED_STEP_LIMIT && tactic;
-         tactic >>= 1) {
-        if (!has_loop && (tactic & (TACTIC_HOIST | TACTIC_HOIST_CONSTANTS))) {
+    for (Tactic tactic = TACTIC_END >> 1; tactic; tactic >>= 1) {
+        if (!(tactic & tactics_to_try(survey))) {
             continue;
         }
         settings.tactics = best.code->tactics ^ tactic;

@@ -2,6 +2,8 @@
 // instruction and of neighbouring pairs.
 #include "codegen/m68k/code.h"
 
+enum { SHORTEST_MOVEM = 3 }; // two registers are faster one by one
+
 static bool is_register(const Operand *operand, uint16_t among) {
     return operand->mode == MODE_REGISTER && (among >> operand->base & 1);
 }
@@ -14,11 +16,6 @@ static bool is_number(const Operand *operand, int bits) {
     return operand->mode == MODE_IMMEDIATE && !operand->data && fits_signed(operand->number, bits);
 }
 
-static bool is_idle_copy(const Instruction *instruction) {
-    return instruction->opcode == OP_MOVE &&
-           is_same_register(&instruction->source, &instruction->destination);
-}
-
 static void find_saved_registers(Code *code) {
     FOR_EACH (instruction, code->instructions) {
         Mention mentions[MENTION_LIMIT];
@@ -28,7 +25,7 @@ static void find_saved_registers(Code *code) {
             *used |= 1 << SP;
         }
         for (size_t i = m68k_mentions(instruction, mentions); i-- > 0;) {
-            if ((mentions[i].effect & WRITES) && !is_idle_copy(instruction)) {
+            if ((mentions[i].effect & WRITES) && !m68k_is_idle_copy(instruction)) {
                 *used |= (uint16_t)(1 << *mentions[i].number);
             }
         }
@@ -53,16 +50,20 @@ static void add(Code *code, const Instruction *model, Opcode opcode, Operand sou
 static void add_stack_work(Code *code, const Instruction *model, uint32_t region, bool is_entry) {
     uint16_t saved = code->regions[region].saved & EITHER;
     int32_t frame = code->regions[region].saved >> SP ? (int32_t)code->frame_size : 0;
-    bool is_single = (saved & (saved - 1)) == 0;
-    Operand list = saved && is_single ? in_register((Register)__builtin_ctz(saved))
-                                      : (Operand){MODE_LIST, .number = saved};
     Operand stack = {is_entry ? MODE_PREDECREMENT : MODE_POSTINCREMENT, .base = SP};
     if (frame && !is_entry) {
         add(code, model, OP_LEA, indirect(SP, frame), in_register(SP));
     }
-    if (saved) {
-        add(code, model, is_single ? OP_MOVE : OP_MOVEM, is_entry ? list : stack,
-            is_entry ? stack : list);
+    if (__builtin_popcount(saved) >= SHORTEST_MOVEM) {
+        Operand list = {MODE_LIST, .number = saved};
+        add(code, model, OP_MOVEM, is_entry ? list : stack, is_entry ? stack : list);
+        saved = 0;
+    }
+    for (Register i = 0; i < FIRST_VIRTUAL; i++) {
+        Operand one = in_register(is_entry ? FIRST_VIRTUAL - 1 - i : i);
+        if (saved >> one.base & 1) {
+            add(code, model, OP_MOVE, is_entry ? one : stack, is_entry ? stack : one);
+        }
     }
     if (frame && is_entry) {
         add(code, model, OP_LEA, indirect(SP, -frame), in_register(SP));
@@ -92,7 +93,7 @@ static void add_with_stack(Code *code, Instruction instruction) {
     }
     place_slot(code, region, &instruction.source);
     place_slot(code, region, &instruction.destination);
-    if (!is_idle_copy(&instruction)) {
+    if (!m68k_is_idle_copy(&instruction)) {
         arrput(code->instructions, instruction);
     }
 }
@@ -181,7 +182,7 @@ static void thread_branches(Code *code) {
     for (size_t i = arrlenu(code->instructions); i-- > 0;) {
         const Instruction *instruction = &code->instructions[i];
         if (instruction->opcode != OP_LABEL) {
-            next = is_idle_copy(instruction) ? next : instruction;
+            next = m68k_is_idle_copy(instruction) ? next : instruction;
         } else if (next && next->opcode == OP_BRANCH && next->condition == IF_ALWAYS) {
             leads_to[instruction->label] =
                 leads_to[next->label] ? leads_to[next->label] : next->label + 1;
@@ -205,6 +206,34 @@ static bool *find_used_labels(const Code *code) {
     return is_used;
 }
 
+// Lets the last access through (An), earlier in the same run of code, do an ADDQ to An.
+static bool fold_increment(Instruction *all, size_t count, const Instruction *addition) {
+    enum { REACH = 8 };
+    if (addition->opcode != OP_ADDQ || !is_register(&addition->destination, ADDRESS) ||
+        addition->size != PLAN_LONG) {
+        return false;
+    }
+    for (size_t i = count; i-- > 0 && i + REACH > count && all[i].opcode < OP_BRANCH;) {
+        Mention mentions[MENTION_LIMIT];
+        size_t uses = 0;
+        for (size_t k = m68k_mentions(&all[i], mentions); k-- > 0;) {
+            uses += *mentions[k].number == addition->destination.base;
+        }
+        if (uses > 0) {
+            Operand *access = all[i].source.mode == MODE_INDIRECT &&
+                                      all[i].source.base == addition->destination.base
+                                  ? &all[i].source
+                                  : &all[i].destination;
+            bool can = uses == 1 && access->mode == MODE_INDIRECT && !access->number &&
+                       access->base == addition->destination.base && all[i].opcode != OP_LEA &&
+                       (int32_t)all[i].size == addition->source.number;
+            access->mode = can ? MODE_POSTINCREMENT : access->mode;
+            return can;
+        }
+    }
+    return false;
+}
+
 static void shorten_all(Code *code) {
     Instruction *all = code->instructions;
     size_t count = 0;
@@ -216,7 +245,8 @@ static void shorten_all(Code *code) {
             shorten_addition(&instruction);
         }
         const Instruction *next = i + 1 < arrlenu(all) ? &all[i + 1] : NULL;
-        if (count == 0 || !fuse(&all[count - 1], &instruction, next)) {
+        if (count == 0 || !(fold_increment(all, count, &instruction) ||
+                            fuse(&all[count - 1], &instruction, next))) {
             all[count++] = instruction;
         }
     }

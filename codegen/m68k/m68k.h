@@ -2,7 +2,8 @@
 //
 //   reduce.c    values to cheaper ones: tables, shifts and adds; register writes to pairs
 //   select.c    values to instructions on any number of registers; steps.c and blit.c, steps
-//   allocate.c  those registers to the 68k's, from the lifetimes that live.c finds
+//   allocate.c  those registers to the 68k's, from the lifetimes that live.c finds;
+//               spill.c, those left over to the stack
 //   finish.c    saving registers, and short forms of instructions
 //   layout.c    branch sizes, and tables within reach of the code that reads them
 //

@@ -9,11 +9,13 @@ typedef struct Printer {
     const Code *code;
     Listing *listing;
     Arena *arena;
-    uint32_t *label_numbers; // counted in order of appearance
+    const char **label_names; // numbered in order of appearance
 } Printer;
 
 static const char *const REGISTER_NAMES[FIRST_VIRTUAL] = {
     "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "sp"};
+
+static const char *const MARK_LABELS[PLAN_MARK_COUNT] = {".frame_begun", ".frame_done"};
 
 static const char *const CONDITION_NAMES[] = {"ra", "f",  "hi", "ls", "cc", "cs", "ne",
                                               "eq", "pl", "mi", "ge", "lt", "gt", "le"};
@@ -99,18 +101,20 @@ static const char *table_label(const Printer *printer, const PlanData *table) {
 }
 
 static const char *label_name(const Printer *printer, uint32_t label) {
-    return arena_format(printer->arena, ".l%u", printer->label_numbers[label]);
+    return printer->label_names[label];
 }
 
 static const char *number_text(const Printer *printer, const Instruction *instruction,
                                int32_t number) {
     Opcode opcode = instruction->opcode;
     bool is_pattern = instruction->destination.mode != MODE_REGISTER ||
-                      (opcode >= OP_AND && opcode <= OP_EOR && (number < 0 || number > 255));
+                      (opcode >= OP_AND && opcode <= OP_EOR && (number < 0 || number > 255)) ||
+                      (opcode == OP_MOVE && !fits_signed(number, 12));
     if (instruction->size == PLAN_BYTE && opcode != OP_BTST) {
         return arena_format(printer->arena, "$%02x", (uint8_t)number);
     }
-    if (opcode == OP_BTST || opcode == OP_SUBQ || (!is_pattern && fits_signed(number, 16))) {
+    if (opcode == OP_BTST || opcode == OP_ADDQ || opcode == OP_SUBQ ||
+        (!is_pattern && fits_signed(number, 16))) {
         return arena_format(printer->arena, "%d", number);
     }
     return instruction->size == PLAN_LONG ? arena_format(printer->arena, "$%08x", (uint32_t)number)
@@ -185,6 +189,14 @@ static const char *mnemonic_of(const Printer *printer, const Instruction *instru
 }
 
 static void print_plain(const Printer *printer, const Instruction *instruction) {
+    Instruction subtraction = *instruction;
+    if (instruction->opcode == OP_ADD && instruction->source.mode == MODE_IMMEDIATE &&
+        !instruction->source.data && instruction->source.number < 0 &&
+        instruction->source.number > INT16_MIN) {
+        subtraction.opcode = OP_SUB;
+        subtraction.source.number = -instruction->source.number;
+        instruction = &subtraction;
+    }
     const Operand *source = &instruction->source, *destination = &instruction->destination;
     listing_add(printer->listing, mnemonic_of(printer, instruction), "%s%s%s",
                 source->mode ? operand_text(printer, instruction, source) : "",
@@ -233,7 +245,7 @@ static void print_instruction(const Printer *printer, const Instruction *instruc
         listing_label(listing, label_name(printer, instruction->label));
         break;
     case OP_MARK:
-        listing_label(listing, arena_format(printer->arena, ".mark%u", instruction->label));
+        listing_label(listing, MARK_LABELS[instruction->label]);
         break;
     case OP_REMARK:
         listing_remark(listing, "  %s", instruction->comment);
@@ -246,11 +258,13 @@ static void print_instruction(const Printer *printer, const Instruction *instruc
 
 void m68k_print(const Code *code, Listing *listing) {
     Printer printer = {code, listing, listing->arena,
-                       ARENA_ARRAY(code->arena, uint32_t, code->label_count + 1)};
+                       ARENA_ARRAY(code->arena, const char *, code->label_count + 1)};
     uint32_t count = 0;
     FOR_EACH (instruction, code->instructions) {
         if (instruction->opcode == OP_LABEL) {
-            printer.label_numbers[instruction->label] = ++count;
+            printer.label_names[instruction->label] =
+                arena_format(listing->arena, ".%s%u",
+                             instruction->comment ? instruction->comment : "hop", ++count);
         }
     }
     if (code->leading_table) {
@@ -265,6 +279,6 @@ void m68k_print(const Code *code, Listing *listing) {
     }
     // A label of the whole module inside the routine would end the scope of its local ones.
     for (uint32_t mark = 0; code->routine->marks && mark < PLAN_MARK_COUNT; mark++) {
-        listing_equate(listing, code->routine->marks[mark], ".mark%u", mark);
+        listing_equate(listing, code->routine->marks[mark], "%s", MARK_LABELS[mark]);
     }
 }

@@ -7,6 +7,7 @@
 enum {
     TERM_LIMIT = 8,
     LEA_CYCLES = 12,
+    DIVIDE_CYCLES = 150,
     TABLE_BUDGET = 16384,    // bytes in a module, after which only small tables are made
     BYTES_FOR_A_CYCLE = 100, // what a table must save to earn its room
     RARE_BYTES_FOR_A_CYCLE = 6,
@@ -35,6 +36,7 @@ typedef struct Reducer {
     Planner *planner;
     uint32_t reaching_cycles; // to point a register at a table
     bool is_rare;
+    const char *table_name;
     struct {
         const PlanValue *key;
         Reduced value;
@@ -85,7 +87,7 @@ static uint32_t operation_cycles(const Reducer *reducer, const PlanValue *value)
     case PLAN_REMAINDER:
     case PLAN_DIVIDE_UNSIGNED:
     case PLAN_REMAINDER_UNSIGNED:
-        return 150;
+        return DIVIDE_CYCLES;
     case PLAN_MINIMUM:
     case PLAN_MAXIMUM:
     case PLAN_PAIR:
@@ -110,6 +112,7 @@ static const PlanValue *scaled_index(Reducer *reducer, const PlanValue *index, u
 static TableShape best_table(Reducer *reducer, const PlanValue *value, const PlanValue *base,
                              uint32_t *cycles) {
     bool is_short_of_room = reducer->is_rare || m68k_table_total(reducer->module) > TABLE_BUDGET;
+    uint32_t reaching = reducer->is_rare ? LEA_CYCLES : reducer->reaching_cycles;
     TableShape best = {0};
     for (const PlanValue *key = m68k_sole_input(value); key; key = m68k_sole_input(key)) {
         TableShape shape = {value, key, base};
@@ -118,8 +121,10 @@ static TableShape best_table(Reducer *reducer, const PlanValue *value, const Pla
             continue;
         }
         uint32_t total = reduce(reducer, key).cycles + 4 * (m68k_table_scale(shape) / 2) +
-                         (value->width == PLAN_LONG ? 20 : 16) + reducer->reaching_cycles +
-                         size / (is_short_of_room ? RARE_BYTES_FOR_A_CYCLE : BYTES_FOR_A_CYCLE);
+                         (value->width == PLAN_LONG ? 20 : 16) + reaching;
+        if (total < *cycles && !m68k_find_table(reducer->module, shape)) {
+            total += size / (is_short_of_room ? RARE_BYTES_FOR_A_CYCLE : BYTES_FOR_A_CYCLE);
+        }
         if (total < *cycles) {
             *cycles = total;
             best = shape;
@@ -131,9 +136,9 @@ static TableShape best_table(Reducer *reducer, const PlanValue *value, const Pla
 static const PlanValue *look_up(Reducer *reducer, TableShape shape) {
     const PlanValue *offset =
         scaled_index(reducer, reduce(reducer, shape.key).value, m68k_table_scale(shape));
-    return plan_load(
-        reducer->planner, shape.value->width,
-        plan_binary(reducer->planner, PLAN_ADD, m68k_table(reducer->module, shape), offset));
+    return plan_load(reducer->planner, shape.value->width,
+                     plan_binary(reducer->planner, PLAN_ADD,
+                                 m68k_table(reducer->module, shape, reducer->table_name), offset));
 }
 
 // Horner's rule over the factor's non-adjacent form.
@@ -174,14 +179,45 @@ static Reduced reduce_product(Reducer *reducer, const PlanValue *value) {
     bool is_long = value->width == PLAN_LONG;
     Reduced shifts = by_shifts(
         reducer, is_long ? plan_unary(planner, PLAN_EXTEND, a.value) : a.value, factor->number);
-    if (shifts.cycles + (is_long ? 4 : 0) < multiply_cycles(reducer, factor)) {
-        return (Reduced){shifts.value, a.cycles + shifts.cycles + (is_long ? 4 : 0)};
+    shifts.cycles +=
+        (is_long ? 4U : 0U) + (plan_exponent(factor->number) < 0 ? 2U : 0U); // the copy
+    if (shifts.cycles < multiply_cycles(reducer, factor)) {
+        return (Reduced){shifts.value, a.cycles + shifts.cycles};
     }
     bool is_unsigned = is_long && value->operands[0]->range.low >= 0 && factor->number > 0;
     return (Reduced){plan_binary(planner,
                                  is_unsigned ? PLAN_MULTIPLY_LONG_UNSIGNED : value->operation,
                                  a.value, factor),
                      a.cycles + multiply_cycles(reducer, factor)};
+}
+
+// Of a word that is never negative: times the divisor's reciprocal, where 16 bits of that are
+// enough for the word's whole range. Else NULL.
+static const PlanValue *by_reciprocal(Planner *planner, const PlanValue *a, int64_t divisor) {
+    for (int count = 16; (INT64_C(1) << count) / divisor < UINT16_MAX; count++) {
+        int64_t one = INT64_C(1) << count, reciprocal = one / divisor + 1;
+        if ((reciprocal * divisor - one) * a->range.high < one) {
+            const PlanValue *product =
+                plan_with(planner, PLAN_MULTIPLY_LONG_UNSIGNED, a, reciprocal);
+            return plan_with(planner, PLAN_SHIFT_RIGHT, plan_unary(planner, PLAN_HIGH, product),
+                             count - 16);
+        }
+    }
+    return NULL;
+}
+
+// NULL if DIVS is the best.
+static const PlanValue *without_division(Planner *planner, const PlanValue *value) {
+    const PlanValue *a = value->operands[0], *b = value->operands[1];
+    if ((value->operation != PLAN_DIVIDE && value->operation != PLAN_REMAINDER) ||
+        a->width != PLAN_WORD || a->range.low < 0 || !plan_is_constant(b) || b->number < 2) {
+        return NULL;
+    }
+    const PlanValue *quotient = by_reciprocal(planner, a, b->number);
+    if (!quotient || value->operation == PLAN_DIVIDE) {
+        return quotient;
+    }
+    return plan_binary(planner, PLAN_SUBTRACT, a, plan_binary(planner, PLAN_MULTIPLY, quotient, b));
 }
 
 static void gather(Planner *planner, Sum *sum, const PlanValue *value, size_t room) {
@@ -208,27 +244,49 @@ static const PlanValue *fixed_part(Planner *planner, const Sum *sum, int64_t num
     return sum->data ? plan_address(planner, sum->data, number) : plan_long(planner, number);
 }
 
-// The sum's fixed part, or a table of it with the term that gains most, which leaves the sum.
-static Reduced take_base(Reducer *reducer, Sum *sum) {
-    const PlanValue *base = fixed_part(reducer->planner, sum, sum->number);
-    TableShape best = {0};
-    uint32_t best_gain = 0, best_cycles = 0;
-    size_t best_term = 0;
-    for (size_t i = 0; sum->data && i < sum->count; i++) {
-        uint32_t plain = reduce(reducer, sum->terms[i]).cycles + 16, cycles = plain;
-        TableShape shape = best_table(reducer, sum->terms[i], base, &cycles);
-        if (plain - cycles > best_gain) {
-            best = shape;
-            best_gain = plain - cycles;
-            best_cycles = cycles;
-            best_term = i;
+// A table of `base` and some terms of a sum.
+typedef struct BaseTable {
+    TableShape shape;
+    uint32_t terms; // a bit for each
+    uint32_t cycles, gain;
+} BaseTable;
+
+// Of the term `first`, and all later ones that depend on the same number.
+static BaseTable table_from(Reducer *reducer, const Sum *sum, const PlanValue *base, size_t first) {
+    const PlanValue *value = sum->terms[first];
+    uint32_t plain = reduce(reducer, value).cycles + 16;
+    BaseTable table = {.terms = 1U << first};
+    for (size_t i = first + 1; i < sum->count; i++) {
+        const PlanValue *both = plan_binary(reducer->planner, PLAN_ADD, value, sum->terms[i]);
+        if (m68k_sole_input(both)) {
+            value = both;
+            plain += reduce(reducer, sum->terms[i]).cycles + 8;
+            table.terms |= 1U << i;
         }
     }
-    if (!best.value) {
+    table.cycles = plain;
+    table.shape = best_table(reducer, value, base, &table.cycles);
+    table.gain = plain - table.cycles;
+    return table;
+}
+
+// The sum's fixed part, or a table of it with the terms that gain most, which leave the sum.
+static Reduced take_base(Reducer *reducer, Sum *sum) {
+    const PlanValue *base = fixed_part(reducer->planner, sum, sum->number);
+    BaseTable best = {0};
+    for (size_t i = 0; sum->data && i < sum->count; i++) {
+        BaseTable table = table_from(reducer, sum, base, i);
+        best = table.gain > best.gain ? table : best;
+    }
+    if (!best.gain) {
         return (Reduced){base, plan_is(base, 0) ? 0 : 12};
     }
-    sum->terms[best_term] = sum->terms[--sum->count];
-    return (Reduced){look_up(reducer, best), best_cycles};
+    for (size_t i = sum->count; i-- > 0;) {
+        if (best.terms >> i & 1) {
+            sum->terms[i] = sum->terms[--sum->count];
+        }
+    }
+    return (Reduced){look_up(reducer, best.shape), best.cycles};
 }
 
 static void add_to(Reducer *reducer, Reduced *total, Reduced term) {
@@ -315,6 +373,10 @@ static Reduced reduce_plainly(Reducer *reducer, const PlanValue *value) {
     if (value->operation == PLAN_ADD && value->width == PLAN_LONG) {
         return reduce_sum(reducer, value);
     }
+    const PlanValue *multiplied = without_division(reducer->planner, value);
+    if (multiplied) {
+        return reduce(reducer, multiplied);
+    }
     const PlanValue *operands[3] = {0};
     uint32_t cycles = operation_cycles(reducer, value);
     for (size_t i = 0; i < 3 && value->operands[i]; i++) {
@@ -350,6 +412,12 @@ static const PlanBlit *reduce_blit(Reducer *reducer, const PlanBlit *original) {
         if (!registers[i]) {
             continue;
         }
+        reducer->table_name = i < PLAN_BLTAFWM   ? "controls"
+                              : i < PLAN_BLTCMOD ? "masks"
+                              : i < PLAN_BLTCDAT ? "modulos"
+                              : i < PLAN_BLTCPT  ? "patterns"
+                              : i < PLAN_BLTSIZE ? "offsets"
+                                                 : "sizes";
         if (i + 1 < PLAN_BLIT_REGISTER_COUNT && registers[i + 1] &&
             PLAN_BLIT_OFFSETS[i + 1] == PLAN_BLIT_OFFSETS[i] + PLAN_WORD) {
             const PlanValue *pair =
@@ -369,6 +437,7 @@ static const PlanBlit *reduce_blit(Reducer *reducer, const PlanBlit *original) {
 static const PlanStep *reduce_block(Reducer *reducer, const PlanStep *block);
 
 static PlanStep reduce_step(Reducer *reducer, PlanStep step) {
+    reducer->table_name = "table";
     step.value = step.value ? reduce(reducer, step.value).value : NULL;
     step.blit = step.blit ? reduce_blit(reducer, step.blit) : NULL;
     if (step.kind == PLAN_STEP_STORE) {

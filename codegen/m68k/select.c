@@ -43,7 +43,9 @@ static void restrict_operand(Selector *selector, Operand *operand, uint16_t allo
 Instruction *select_emit(Selector *selector, Opcode opcode, PlanWidth size, Operand source,
                          Operand destination) {
     const OpcodeFacts *facts = &M68K_OPCODES[opcode];
-    restrict_operand(selector, &source, size == PLAN_BYTE ? DATA : facts->sources);
+    bool changes_memory = destination.mode != MODE_REGISTER && opcode != OP_MOVE;
+    restrict_operand(selector, &source,
+                     size == PLAN_BYTE || changes_memory ? DATA : facts->sources);
     restrict_operand(selector, &destination, size == PLAN_BYTE ? DATA : facts->destinations);
     return append(selector, (Instruction){opcode, size, source, .destination = destination});
 }
@@ -52,8 +54,8 @@ uint32_t select_new_label(Selector *selector) {
     return selector->code->label_count++;
 }
 
-void select_label(Selector *selector, uint32_t label) {
-    append(selector, (Instruction){OP_LABEL, .label = label});
+void select_label(Selector *selector, uint32_t label, const char *name) {
+    append(selector, (Instruction){OP_LABEL, .label = label, .comment = name});
 }
 
 void select_jump(Selector *selector, Condition condition, uint32_t label) {
@@ -71,6 +73,10 @@ Register select_variable(Selector *selector, const PlanValue *variable) {
 
 static ptrdiff_t oldest_known(const Selector *selector) {
     return MAXIMUM(arrlen(selector->known) - KNOWN_LIMIT, selector->oldest_known);
+}
+
+void select_remember(Selector *selector, const PlanValue *value, Register holder) {
+    arrput(selector->known, ((Known){value, holder, value->inputs}));
 }
 
 Register select_holder(const Selector *selector, const PlanValue *value) {
@@ -137,6 +143,14 @@ bool select_is_near_table(const Selector *selector, const PlanValue *address) {
     return true;
 }
 
+const PlanValue *select_base(const Selector *selector, const PlanValue *base,
+                             int32_t displacement) {
+    return base->operation == PLAN_ADDRESS && !select_is_near_table(selector, base) &&
+                   fits_signed((int64_t)base->number + displacement, 8)
+               ? plan_address(selector->code->module->planner, base->data, 0)
+               : base;
+}
+
 static Operand indexed(Selector *selector, const PlanValue *base, const PlanValue *index,
                        int32_t displacement) {
     Operand operand = {MODE_INDEXED, .number = displacement, .scale = 1, .is_index_long = true};
@@ -154,9 +168,11 @@ static Operand indexed(Selector *selector, const PlanValue *base, const PlanValu
         operand.mode = MODE_TABLE;
         operand.data = base->data;
         operand.number += base->number;
-    } else {
-        operand.base = restricted(selector, select_value(selector, base), ADDRESS);
+        return operand;
     }
+    const PlanValue *start = select_base(selector, base, displacement);
+    operand.number += start != base ? base->number : 0;
+    operand.base = restricted(selector, select_value(selector, start), ADDRESS);
     return operand;
 }
 
@@ -227,7 +243,8 @@ static Register binary(Selector *selector, Opcode opcode, PlanWidth size, const 
     bool is_quick =
         size == PLAN_LONG && opcode >= OP_AND && plan_is_constant(b) && fits_signed(b->number, 8);
     Operand second = needs_register || is_quick ? in_register(select_value(selector, b))
-                                                : select_operand(selector, b);
+                     : opcode == OP_ADD && plan_is_constant(b) ? immediate(b->number)
+                                                               : select_operand(selector, b);
     return operate(selector, opcode, size, second, first);
 }
 
@@ -260,6 +277,9 @@ static Register sum(Selector *selector, const PlanValue *a, const PlanValue *b) 
         select_value(selector, b->operands[0]); // first, while the base takes up no register
     }
     Register base = select_value(selector, a);
+    if (is_held(selector, b)) { // since it is a part of `a`
+        return binary(selector, OP_ADD, PLAN_LONG, a, b);
+    }
     return operate(selector, OP_ADD_EXTENDED, PLAN_WORD, select_operand(selector, b->operands[0]),
                    base);
 }
@@ -384,7 +404,7 @@ void select_branch(Selector *selector, const PlanValue *condition, bool truth, u
         ptrdiff_t known = arrlen(selector->known);
         select_branch(selector, condition->operands[1], truth, label);
         select_take_back(selector, known);
-        select_label(selector, past);
+        select_label(selector, past, "skip");
     }
 }
 
@@ -399,7 +419,7 @@ static Register truth_value(Selector *selector, const PlanValue *value) {
     uint32_t end = select_new_label(selector);
     select_branch(selector, value, false, end);
     select_emit(selector, OP_MOVE, PLAN_WORD, immediate(1), in_register(number));
-    select_label(selector, end);
+    select_label(selector, end, "skip");
     return number;
 }
 
@@ -416,7 +436,7 @@ static Register extreme(Selector *selector, const PlanValue *value) {
     select_jump(selector, is_zero ? (is_minimum ? IF_MI : IF_PL) : (is_minimum ? IF_LE : IF_GE),
                 end);
     select_emit(selector, OP_MOVE, value->width, second, in_register(number));
-    select_label(selector, end);
+    select_label(selector, end, "skip");
     return number;
 }
 
@@ -440,12 +460,12 @@ static Register choose(Selector *selector, const PlanValue *value) {
             ptrdiff_t known = arrlen(selector->known);
             select_arm(selector, cheap, result);
             if (!plan_is_fixed(cheap)) {
-                arrput(selector->known, ((Known){cheap, result, cheap->inputs}));
+                select_remember(selector, cheap, result);
             }
             select_branch(selector, condition, arm == 1, end);
             select_arm(selector, value->operands[3 - arm], result);
             select_take_back(selector, known);
-            select_label(selector, end);
+            select_label(selector, end, "skip");
             return result;
         }
     }
@@ -453,9 +473,9 @@ static Register choose(Selector *selector, const PlanValue *value) {
     select_branch(selector, condition, false, otherwise);
     select_arm(selector, value->operands[1], result);
     select_jump(selector, IF_ALWAYS, end);
-    select_label(selector, otherwise);
+    select_label(selector, otherwise, "else");
     select_arm(selector, value->operands[2], result);
-    select_label(selector, end);
+    select_label(selector, end, "skip");
     return result;
 }
 
@@ -541,6 +561,16 @@ Register select_value(Selector *selector, const PlanValue *value) {
         return select_variable(selector, value);
     }
     number = compute(selector, value);
-    arrput(selector->known, ((Known){value, number, value->inputs}));
+    if (!plan_is_constant(value)) { // which is cheaper to load again than to keep
+        select_remember(selector, value, number);
+    }
+    return number;
+}
+
+Register select_kept(Selector *selector, const PlanValue *value) {
+    Register number = select_value(selector, value);
+    if (select_holder(selector, value) == NO_REGISTER && plan_is_constant(value)) {
+        select_remember(selector, value, number);
+    }
     return number;
 }

@@ -24,15 +24,61 @@ static void move(Selector *selector, PlanWidth width, Operand source, Register d
 
 static void select_set(Selector *selector, const PlanValue *variable, const PlanValue *value) {
     Register number = select_variable(selector, variable);
-    move(selector, variable->width, select_operand(selector, value), number);
+    ptrdiff_t first = arrlen(selector->code->instructions);
+    Operand source = select_operand(selector, value);
+    if (arrlen(selector->code->instructions) > first && source.mode == MODE_REGISTER &&
+        !(value->inputs & (variable->inputs | PLAN_INPUT_MEMORY))) {
+        Instruction *last = &arrlast(selector->code->instructions);
+        last->comment = last->opcode == OP_LABEL ? last->comment : variable->variable->name;
+    }
+    move(selector, variable->width, source, number);
     select_forget(selector, variable->inputs);
     if (value->operands[0] && !(value->inputs & variable->inputs)) {
         arrput(selector->known, ((Known){value, number, value->inputs | variable->inputs}));
     }
 }
 
+// Whether the value is what the store replaces, as far as the store's width goes.
+static bool is_stored_over(const Selector *selector, const PlanStep *store,
+                           const PlanValue *value) {
+    if (store->width == PLAN_BYTE && value->operation == PLAN_EXTEND_BYTE) {
+        value = value->operands[0];
+    }
+    return value->operation == PLAN_LOAD && value->operands[0] == store->target &&
+           value->number == (int32_t)store->width && select_holder(selector, value) == NO_REGISTER;
+}
+
+// With one instruction that works on memory. False if there is none for it.
+static bool change_in_place(Selector *selector, const PlanStep *store) {
+    static const Opcode OPCODE_OF[PLAN_OPERATOR_COUNT] = {
+        [PLAN_NEGATE] = OP_NEG,   [PLAN_COMPLEMENT] = OP_NOT, [PLAN_ADD] = OP_ADD,
+        [PLAN_SUBTRACT] = OP_SUB, [PLAN_AND] = OP_AND,        [PLAN_OR] = OP_OR,
+        [PLAN_XOR] = OP_EOR};
+    const PlanValue *const *operands = store->value->operands;
+    Opcode opcode = OPCODE_OF[store->value->operation];
+    if (opcode == OP_MOVE) {
+        return false;
+    }
+    bool is_turned =
+        operands[1] && opcode != OP_SUB && is_stored_over(selector, store, operands[1]);
+    if (!is_stored_over(selector, store, operands[is_turned])) {
+        return false;
+    }
+    const PlanValue *other = operands[!is_turned];
+    Operand source = {0};
+    if (other) {
+        source = plan_is_constant(other) ? immediate(other->number)
+                                         : in_register(select_value(selector, other));
+    }
+    select_emit(selector, opcode, store->width, source, select_memory(selector, store->target));
+    return true;
+}
+
 static void select_store(Selector *selector, const PlanStep *step) {
     const PlanValue *value = step->value;
+    if (change_in_place(selector, step)) {
+        return;
+    }
     Operand source = step->width == PLAN_BYTE && !plan_is_constant(value)
                          ? in_register(select_value(selector, value))
                          : select_operand(selector, value);
@@ -88,14 +134,17 @@ static void select_if(Selector *selector, const PlanStep *step, bool is_last) {
         select_jump(selector, IF_ALWAYS, end);
     }
     ptrdiff_t first = arrlen(selector->code->instructions);
-    select_label(selector, otherwise);
+    select_label(selector, otherwise,
+                 !step->otherwise  ? "skip"
+                 : step->is_likely ? "rare"
+                                   : "else");
     select_arm(selector, step->otherwise, share, is_last, is_last || is_set_aside);
     if (is_set_aside) {
         select_jump(selector, IF_ALWAYS, end);
         arrlast(selector->code->instructions).weight *= share;
         move_to_end(selector, first);
     }
-    select_label(selector, end);
+    select_label(selector, end, "skip");
 }
 
 static void hoist_value(Selector *selector, Hoisting *hoisting, const PlanValue *value,
@@ -109,10 +158,18 @@ static void hoist_value(Selector *selector, Hoisting *hoisting, const PlanValue 
     bool is_free = value->operation == PLAN_EXTEND || plan_is_condition(value);
     if (!(value->inputs & hoisting->changes) && (is_certain || !value->is_guarded) && !is_free) {
         if (plan_is_fixed(value) == hoisting->takes_constants) {
-            select_value(selector, value);
+            select_kept(selector, value);
             hoisting->room--;
         }
         return;
+    }
+    if (value->operation == PLAN_LOAD && value->operands[0]->operation == PLAN_ADD) {
+        const PlanValue *const *terms = value->operands[0]->operands;
+        if (select_base(selector, terms[0], 0) != terms[0]) {
+            hoist_value(selector, hoisting, select_base(selector, terms[0], 0), is_certain);
+            hoist_value(selector, hoisting, terms[1], is_certain);
+            return;
+        }
     }
     bool is_lazy = value->operation == PLAN_CHOOSE || value->operation == PLAN_BOTH ||
                    value->operation == PLAN_EITHER;
@@ -131,10 +188,23 @@ static void hoist_block(Selector *selector, Hoisting *hoisting, const PlanStep *
         for (size_t i = 0; i < count; i++) {
             hoist_value(selector, hoisting, values[i], is_certain);
         }
+        if (hoisting->takes_constants) {
+            hoisting->room -= select_prepare_blit(selector, step, hoisting->room);
+        }
         if (step->is_likely) {
             hoist_block(selector, hoisting, step->body, false);
         }
     }
+}
+
+// On its common path. Registers are better spent on that loop.
+static bool has_busy_loop(const PlanStep *block) {
+    bool has = false;
+    FOR_EACH (step, block) {
+        has |= step->kind == PLAN_STEP_REPEAT || step->kind == PLAN_STEP_WHILE ||
+               (step->is_likely && has_busy_loop(step->body));
+    }
+    return has;
 }
 
 static void prepare_loop(Selector *selector, const PlanStep *step) {
@@ -143,7 +213,7 @@ static void prepare_loop(Selector *selector, const PlanStep *step) {
     if (selector->code->tactics & TACTIC_HOIST) {
         hoist_block(selector, &hoisting, step->body, step->kind == PLAN_STEP_REPEAT);
     }
-    if (selector->code->tactics & TACTIC_HOIST_CONSTANTS) {
+    if ((selector->code->tactics & TACTIC_HOIST_CONSTANTS) && !has_busy_loop(step->body)) {
         hoisting.takes_constants = true;
         hoist_block(selector, &hoisting, step->body, false);
     }
@@ -163,7 +233,7 @@ static void select_repeat(Selector *selector, const PlanStep *step) {
     move(selector, PLAN_WORD, select_operand(selector, last), counter);
     prepare_loop(selector, step);
     uint32_t again = select_new_label(selector);
-    select_label(selector, again);
+    select_label(selector, again, "loop");
     select_arm(selector, step->body, passes_of(selector, step), false, false);
     Instruction *branch =
         select_emit(selector, OP_DBRA, PLAN_WORD, (Operand){0}, in_register(counter));
@@ -177,9 +247,9 @@ static void select_while(Selector *selector, const PlanStep *step) {
     if (step->body) {
         select_jump(selector, IF_ALWAYS, test);
     }
-    select_label(selector, again);
+    select_label(selector, again, step->body ? "loop" : "wait");
     select_arm(selector, step->body, passes_of(selector, step), false, false);
-    select_label(selector, test);
+    select_label(selector, test, "test");
     select_branch(selector, step->value, true, again);
 }
 

@@ -76,65 +76,83 @@ static int32_t evaluate(const PlanValue *value, const PlanValue *key, int32_t nu
     return plan_apply(value, numbers);
 }
 
-static PlanData fill(Planner *planner, TableShape shape) {
-    uint32_t size = m68k_table_size(shape);
-    uint8_t *bytes = arena_allocate(planner->arena, size);
-    PlanPointer *pointers = NULL;
-    const PlanData *target = shape.base ? shape.base->data : NULL;
-    int32_t key = first_key(shape);
-    for (uint32_t offset = 0; offset < size; offset += shape.value->width) {
-        int64_t entry = evaluate(shape.value, shape.key, key);
-        entry += shape.base ? shape.base->number : 0;
-        bytes_write_big(bytes + offset, shape.value->width, (uint32_t)entry);
-        if (target) {
-            arrput(pointers, ((PlanPointer){offset, plan_address(planner, target, entry)}));
-        }
-        key += (int32_t)key_step(shape);
-    }
-    return (PlanData){target ? arena_format(planner->arena, "%s_rows", target->name) : "table",
-                      .size = size, .bytes = bytes,
-                      .pointers = pointers ? ARENA_FREEZE(planner->arena, pointers) : NULL};
+static uint32_t entry_at(TableShape shape, uint32_t offset) {
+    int32_t key = first_key(shape) + (int32_t)(offset / m68k_table_scale(shape));
+    uint32_t entry = (uint32_t)evaluate(shape.value, shape.key, key) +
+                     (shape.base ? (uint32_t)shape.base->number : 0);
+    return shape.value->width == PLAN_WORD ? entry & UINT16_MAX : entry;
+}
+
+static const PlanData *target_of(TableShape shape) {
+    return shape.base ? shape.base->data : NULL;
 }
 
 // A small table stays small, as it is then easier to keep within reach.
-static bool can_stand_for(const PlanData *a, const PlanData *b) {
-    return (a->size == b->size || (a->size > b->size && b->size > SMALL_SIZE)) &&
-           !memcmp(a->bytes, b->bytes, b->size) &&
-           (a->pointers ? a->pointers->address : NULL) ==
-               (b->pointers ? b->pointers->address : NULL);
+static bool can_stand_for(const PlanData *table, TableShape shape, uint32_t size) {
+    bool is_alike = (table->size == size || (table->size > size && size > SMALL_SIZE)) &&
+                    (table->pointers ? table->pointers->address->data : NULL) == target_of(shape);
+    for (uint32_t offset = 0; is_alike && offset < size; offset += shape.value->width) {
+        is_alike =
+            bytes_read_big(table->bytes + offset, shape.value->width) == entry_at(shape, offset);
+    }
+    return is_alike;
+}
+
+const PlanData *m68k_find_table(const M68kModule *module, TableShape shape) {
+    uint32_t size = m68k_table_size(shape);
+    for (ptrdiff_t i = 0; module->tables && i < arrlen(module->tables->made); i++) {
+        if (can_stand_for(module->tables->made[i], shape, size)) {
+            return module->tables->made[i];
+        }
+    }
+    return NULL;
 }
 
 static const char *describe(Arena *arena, TableShape shape) {
     Text text = {0};
     if (shape.base) {
-        plan_print_value(&text, shape.base);
+        plan_print_formula(&text, shape.base, NULL);
         text_append(&text, " + ");
     }
-    plan_print_value(&text, shape.value);
-    text_append(&text, ", for ");
-    plan_print_value(&text, shape.key);
-    text_format(&text, " from %d", first_key(shape));
+    plan_print_formula(&text, shape.value, shape.key);
+    text_format(&text, ", for i in %d..=%d", first_key(shape), (int)shape.key->range.high);
+    if (key_step(shape) > 1) {
+        text_format(&text, " by %u", key_step(shape));
+    }
     return text_finish(&text, arena);
 }
 
-const PlanValue *m68k_table(M68kModule *module, TableShape shape) {
+static const PlanData *new_table(M68kModule *module, TableShape shape, const char *name) {
     Planner *planner = module->planner;
-    if (!module->tables) {
-        module->tables = ARENA_NEW(planner->arena, M68kTables);
-        ARENA_OWN_ARRAY(planner->arena, module->tables->made);
-    }
-    int64_t origin = -(int64_t)first_key(shape) * m68k_table_scale(shape);
-    PlanData draft = fill(planner, shape);
-    FOR_EACH (table, module->tables->made) {
-        if (can_stand_for(*table, &draft)) {
-            return plan_address(planner, *table, origin);
+    Arena *arena = planner->arena;
+    const PlanData *target = target_of(shape);
+    uint32_t size = m68k_table_size(shape);
+    uint8_t *bytes = arena_allocate(arena, size);
+    PlanPointer *pointers = NULL;
+    for (uint32_t offset = 0; offset < size; offset += shape.value->width) {
+        uint32_t entry = entry_at(shape, offset);
+        bytes_write_big(bytes + offset, shape.value->width, entry);
+        if (target) {
+            arrput(pointers, ((PlanPointer){offset, plan_address(planner, target, entry)}));
         }
     }
-    draft.about = describe(planner->arena, shape);
-    const PlanData *table = plan_new_data(planner, draft);
+    const PlanData *table = plan_new_data(
+        planner, (PlanData){target ? arena_format(arena, "%s_rows", target->name) : name,
+                            describe(arena, shape), .size = size, .bytes = bytes,
+                            .pointers = pointers ? ARENA_FREEZE(arena, pointers) : NULL});
+    if (!module->tables) {
+        module->tables = ARENA_NEW(arena, M68kTables);
+        ARENA_OWN_ARRAY(arena, module->tables->made);
+    }
     arrput(module->tables->made, table);
-    module->tables->total += table->size;
-    return plan_address(planner, table, origin);
+    module->tables->total += size;
+    return table;
+}
+
+const PlanValue *m68k_table(M68kModule *module, TableShape shape, const char *name) {
+    const PlanData *table = m68k_find_table(module, shape);
+    return plan_address(module->planner, table ? table : new_table(module, shape, name),
+                        -(int64_t)first_key(shape) * m68k_table_scale(shape));
 }
 
 uint32_t m68k_table_total(const M68kModule *module) {

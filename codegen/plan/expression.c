@@ -42,15 +42,9 @@ const PlanValue *plan_element(Planner *planner, const IrSurface *column, const P
     const PlanValue *first = plan_with(planner, PLAN_ADD, plan_buffer(planner, column->buffer),
                                        ir_column_offset(column));
     // An index outside the column is the caller's fault, and a short one needs no long product.
-    int64_t bias = index->operation == PLAN_ADD && plan_is_constant(index->operands[1]) &&
-                           plan_is_exact_sum(index)
-                       ? index->operands[1]->number
-                       : 0;
-    const PlanValue *inside = plan_narrow(planner, bias ? index->operands[0] : index,
-                                          (IrRange){-bias, (int64_t)column->height - 1 - bias});
-    return plan_with(planner, PLAN_ADD,
-                     plan_index(planner, first, inside, ir_column_stride(column)),
-                     bias * ir_column_stride(column));
+    const PlanValue *inside =
+        plan_narrow(planner, index, (IrRange){0, (int64_t)column->height - 1});
+    return plan_index(planner, first, inside, ir_column_stride(column));
 }
 
 static const PlanValue *look_up(Planner *planner, const IrSurface *column, const PlanValue *index) {
@@ -147,10 +141,15 @@ static const PlanValue *lower(Lowering *lowering, const IrExpression *expression
     return value;
 }
 
-const PlanValue *plan_expression(Planner *planner, const IrExpression *expression) {
+const PlanValue *plan_operand(Planner *planner, const IrExpression *expression) {
     Lowering lowering = {.planner = planner};
     const PlanValue *value = lower(&lowering, expression);
     hmfree(lowering.done);
+    return value;
+}
+
+const PlanValue *plan_expression(Planner *planner, const IrExpression *expression) {
+    const PlanValue *value = plan_operand(planner, expression);
     return value->inputs & PLAN_INPUT_MEMORY ? plan_let(planner, "element", value) : value;
 }
 

@@ -235,6 +235,16 @@ bool plan_is_exact_sum(const PlanValue *value) {
            fits_width(exact_range(value), value->width);
 }
 
+int32_t plan_exact_factor(const PlanValue *value) {
+    const PlanValue *b = value->operands[1];
+    bool is_shift = value->operation == PLAN_SHIFT_LEFT;
+    if ((!is_shift && value->operation != PLAN_MULTIPLY) || value->width != PLAN_WORD ||
+        !plan_is_constant(b) || b->number <= 0 || !fits_width(exact_range(value), PLAN_WORD)) {
+        return 0;
+    }
+    return is_shift ? 1 << b->number : b->number;
+}
+
 // The run of set bits at the bottom of `bits`.
 static uint32_t low_run(uint32_t bits) {
     return bits & ~(bits + 1);
@@ -328,8 +338,9 @@ void plan_tighten(PlanValue *value) {
          value->ones | (common & (uint32_t)value->range.low));
     int64_t low = plan_cut(value->ones | (sign & ~value->zeros), value->width);
     int64_t high = plan_cut(~value->zeros & ~(sign & ~value->ones), value->width);
-    value->range.low = MAXIMUM(value->range.low, low);
-    value->range.high = MAXIMUM(MINIMUM(value->range.high, high), value->range.low);
+    int64_t step = (int64_t)low_run(value->zeros & ~sign) + 1;
+    value->range.low = MINIMUM(MAXIMUM((value->range.low + step - 1) & -step, low), high);
+    value->range.high = MAXIMUM(MINIMUM(value->range.high & -step, high), value->range.low);
 }
 
 void plan_derive_facts(PlanValue *value) {

@@ -3,8 +3,9 @@
 
 #include "codegen/plan/plan.h"
 
-// Drops the steps that set variables which nothing needs, and what is empty without them.
-const PlanStep *plan_drop_dead_steps(Planner *planner, const PlanStep *steps);
+// Drops the steps that set variables which nothing needs, and what is empty without them. Two tests
+// of one number on the common path become one.
+const PlanStep *plan_simplify(Planner *planner, const PlanStep *steps);
 
 // Drops waits for an idle blitter and writes of what a register holds already, and moves out of
 // loops the writes that every pass shares. With a `batch`, those registers hold its values at the
@@ -14,6 +15,9 @@ const PlanStep *plan_drop_repeated_writes(Planner *planner, const PlanStep *step
 
 // The fixed register values that can be written once for any number of runs of the steps.
 const PlanBlit *plan_find_batch(Planner *planner, const PlanStep *steps);
+
+// Whether the value is a few variables, added up with constant factors.
+bool plan_is_small_sum(const PlanValue *value);
 
 // For a loop body after which `counter` grows by 1 from `first`: turns its multiples into variables
 // that grow by addition. Adds the steps that start them, and returns the new body.

@@ -153,6 +153,8 @@ const PlanStep *plan_map(Planner *planner, const PlanStep *block,
 
 // A word. Table look-ups in it are read here and now, after any wait that they need.
 const PlanValue *plan_expression(Planner *planner, const IrExpression *expression);
+// The same, for the next step alone, which then does the reading.
+const PlanValue *plan_operand(Planner *planner, const IrExpression *expression);
 void plan_bind(Planner *planner, const IrVariable *variable, const PlanValue *value);
 void plan_bind_buffer(Planner *planner, const IrBuffer *parameter, const PlanValue *address);
 // The address of the buffer's first byte: of its hidden copy, or what a parameter points at.
@@ -183,5 +185,6 @@ const PlanValue *plan_scratch(Planner *planner, uint32_t area, uint32_t size);
 // For other needs. The name is made unique.
 PlanData *plan_new_data(Planner *planner, PlanData draft);
 
-void plan_print_value(Text *text, const PlanValue *value);
+// For a comment. Wherever `key` stands in the value, it is called i.
+void plan_print_formula(Text *text, const PlanValue *value, const PlanValue *key);
 void plan_print_steps(Text *text, const ChipRegisters *registers, const PlanStep *steps, int depth);

@@ -1,4 +1,4 @@
-// A plan as text, for --dump-ir.
+// A plan as text, for --dump-ir and for comments.
 #include "codegen/plan/state.h"
 
 enum { PRINTED_SIZE_LIMIT = 400 };
@@ -37,7 +37,7 @@ static const char *const SPELLINGS[PLAN_OPERATOR_COUNT] = {
     [PLAN_EXTEND_BYTE] = "signed ",
     [PLAN_LOW] = "low ",
     [PLAN_HIGH] = "high ",
-    [PLAN_PAIR] = "above",
+    [PLAN_PAIR] = ",",
     [PLAN_NARROW] = "",
 };
 
@@ -45,8 +45,37 @@ static const char *width_name(int32_t width) {
     return width == PLAN_BYTE ? "byte" : width == PLAN_WORD ? "word" : "long";
 }
 
-void plan_print_value(Text *text, const PlanValue *value) {
-    if (value->size > PRINTED_SIZE_LIMIT) {
+typedef struct Style {
+    Text *text;
+    bool is_formula; // for a reader who knows the source, and not the plan
+    const PlanValue *key;
+} Style;
+
+static void print_value(Style style, const PlanValue *value, bool is_operand);
+
+static void print_operation(Style style, const PlanValue *value) {
+    const PlanValue *a = value->operands[0], *b = value->operands[1];
+    bool is_pair = value->operation == PLAN_PAIR;
+    print_value(style, a, !is_pair);
+    if (value->operation == PLAN_ADD && plan_is_constant(b) && b->number < 0) {
+        text_format(style.text, " - %lld", -(long long)b->number);
+        return;
+    }
+    bool is_product = style.is_formula && value->operation == PLAN_MULTIPLY_LONG;
+    text_format(style.text, is_pair ? "%s " : " %s ",
+                is_product ? "*" : SPELLINGS[value->operation]);
+    print_value(style, b, !is_pair);
+    if (value->operands[2]) {
+        text_append(style.text, " : ");
+        print_value(style, value->operands[2], true);
+    }
+}
+
+static void print_value(Style style, const PlanValue *value, bool is_operand) {
+    Text *text = style.text;
+    if (value == style.key) {
+        text_append(text, "i");
+    } else if (value->size > PRINTED_SIZE_LIMIT) {
         text_format(text, "(%u nodes)", value->size);
     } else if (value->operation == PLAN_CONSTANT) {
         bool is_small = value->number > -256 && value->number < 1000;
@@ -54,31 +83,36 @@ void plan_print_value(Text *text, const PlanValue *value) {
     } else if (value->operation == PLAN_ADDRESS) {
         text_format(text, value->number ? "&%s%+d" : "&%s", value->data->name, value->number);
     } else if (value->operation == PLAN_VARIABLE) {
-        text_format(text, "%s.%u", value->variable->name, value->variable->index);
+        text_format(text, style.is_formula ? "%s" : "%s.%u", value->variable->name,
+                    value->variable->index);
     } else if (value->operation == PLAN_LOAD) {
         text_format(text, "%s[", width_name(value->number));
-        plan_print_value(text, value->operands[0]);
+        print_value(style, value->operands[0], false);
         text_append(text, "]");
     } else if (!value->operands[1]) {
         text_append(text, SPELLINGS[value->operation]);
-        plan_print_value(text, value->operands[0]);
+        print_value(style, value->operands[0], is_operand || value->operation != PLAN_NARROW);
     } else {
-        for (size_t i = 0; i < 3 && value->operands[i]; i++) {
-            text_format(text, i ? " %s " : "%s",
-                        i == 2 ? ":"
-                        : i    ? SPELLINGS[value->operation]
-                               : "(");
-            plan_print_value(text, value->operands[i]);
-        }
-        text_append(text, ")");
+        is_operand |= value->operation == PLAN_PAIR;
+        text_append(text, is_operand ? "(" : "");
+        print_operation(style, value);
+        text_append(text, is_operand ? ")" : "");
     }
+}
+
+void plan_print_formula(Text *text, const PlanValue *value, const PlanValue *key) {
+    print_value((Style){text, true, key}, value, false);
+}
+
+static void print_plainly(Text *text, const PlanValue *value) {
+    print_value((Style){.text = text}, value, false);
 }
 
 static void print_register(Text *text, const ChipRegisters *registers, uint16_t offset,
                            const PlanValue *value) {
     const ChipRegister *chip = chip_register_at(registers, offset);
     chip ? text_format(text, "%s = ", chip->name) : text_format(text, "$%03x = ", offset);
-    plan_print_value(text, value);
+    print_plainly(text, value);
 }
 
 static void print_blit(Text *text, const ChipRegisters *registers, const PlanBlit *blit,
@@ -111,19 +145,19 @@ static void print_step(Text *text, const PlanStep *step) {
         bool is_store = step->kind == PLAN_STEP_STORE;
         text_format(text, is_store ? "%s[" : "%s",
                     is_store ? width_name((int32_t)step->width) : "");
-        plan_print_value(text, step->target);
+        print_plainly(text, step->target);
         text_append(text, is_store ? "] = " : " = ");
     }
     text_append(text, WORDS[step->kind]);
     if (step->value) {
-        plan_print_value(text, step->value);
+        print_plainly(text, step->value);
     }
     if (step->routine) {
         text_format(text, "%s%s", step->routine->name, step->batch ? " in a batch" : "");
     }
     FOR_EACH (argument, step->arguments) {
         text_append(text, argument == step->arguments ? " with " : ", ");
-        plan_print_value(text, *argument);
+        print_plainly(text, *argument);
     }
 }
 

@@ -214,6 +214,19 @@ static const PlanValue *bitwise(Planner *planner, PlanOperator operation, const 
     return node(planner, operation, a->width, a, b);
 }
 
+// a >> count with no shift to the right, where a is a multiple, plus a constant. Else NULL.
+static const PlanValue *smaller_multiple(Planner *planner, const PlanValue *a, int32_t count) {
+    bool has_bias = has_constant(a, PLAN_ADD) && plan_is_exact_sum(a);
+    const PlanValue *product = has_bias ? a->operands[0] : a;
+    int32_t factor = plan_exact_factor(product);
+    if (!factor || factor % (1 << count) != 0) {
+        return NULL;
+    }
+    return plan_with(planner, PLAN_ADD,
+                     plan_with(planner, PLAN_MULTIPLY, product->operands[0], factor >> count),
+                     has_bias ? a->operands[1]->number >> count : 0);
+}
+
 static const PlanValue *shift(Planner *planner, PlanOperator operation, const PlanValue *a,
                               const PlanValue *count) {
     int32_t bits = 8 * (int32_t)a->width;
@@ -231,12 +244,19 @@ static const PlanValue *shift(Planner *planner, PlanOperator operation, const Pl
         return plan_with(planner, operation, a->operands[0],
                          a->operands[1]->number + count->number);
     }
-    return node(planner, operation, a->width, a, count);
+    const PlanValue *multiple = operation == PLAN_SHIFT_RIGHT && plan_is_constant(count)
+                                    ? smaller_multiple(planner, a, count->number)
+                                    : NULL;
+    return multiple ? multiple : node(planner, operation, a->width, a, count);
 }
 
 static const PlanValue *multiply(Planner *planner, PlanOperator operation, const PlanValue *a,
                                  const PlanValue *b) {
     REQUIRE(a->width == PLAN_WORD && b->width == PLAN_WORD);
+    int64_t factor = plan_is_constant(b) ? (int64_t)plan_exact_factor(a) * b->number : 0;
+    if (factor > 0 && factor <= INT16_MAX && operation != PLAN_MULTIPLY_LONG_UNSIGNED) {
+        return plan_with(planner, operation, a->operands[0], factor);
+    }
     if (operation != PLAN_MULTIPLY) {
         return operation == PLAN_MULTIPLY_LONG && plan_is(b, 1)
                    ? plan_unary(planner, PLAN_EXTEND, a)
@@ -496,9 +516,26 @@ const PlanValue *plan_load(Planner *planner, PlanWidth width, const PlanValue *a
                                        .operands = {address}});
 }
 
+static int64_t floor_of(int64_t dividend, int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0);
+}
+
+// A promise about a * k or a + k is one about a, which leaves the constant free to meet others.
+static const PlanValue *narrowed_inside(Planner *planner, const PlanValue *value, IrRange range) {
+    int64_t factor = plan_exact_factor(value);
+    const PlanValue *b = value->operands[1];
+    IrRange inner = factor ? (IrRange){-floor_of(-range.low, factor), floor_of(range.high, factor)}
+                           : (IrRange){range.low - b->number, range.high - b->number};
+    return plan_binary(planner, value->operation, plan_narrow(planner, value->operands[0], inner),
+                       b);
+}
+
 const PlanValue *plan_narrow(Planner *planner, const PlanValue *value, IrRange range) {
     if (plan_is_fixed(value) || plan_fits(value->range, range.low, range.high)) {
         return value;
+    }
+    if (plan_exact_factor(value) || (has_constant(value, PLAN_ADD) && plan_is_exact_sum(value))) {
+        return narrowed_inside(planner, value, range);
     }
     int64_t low = MINIMUM(MAXIMUM(range.low, value->range.low), value->range.high);
     PlanValue draft = {PLAN_NARROW,

@@ -167,6 +167,8 @@ int32_t plan_apply(const PlanValue *operation, const int32_t numbers[3]);
 
 // Whether the value is a + b or a - b, and can never wrap.
 bool plan_is_exact_sum(const PlanValue *value);
+// The k for which the value is a * k, as a word that can never wrap; or 0.
+int32_t plan_exact_factor(const PlanValue *value);
 
 static inline bool plan_fits(IrRange range, int64_t low, int64_t high) {
     return range.low >= low && range.high <= high;

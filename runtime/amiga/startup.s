@@ -113,6 +113,9 @@ MODULE_main:
 	move.l	#MODULE_blank_list,$080(a6)	; COP1LC
 	move.w	d0,$088(a6)		; COPJMP1
 	move.w	#$82c0,$096(a6)		; DMACON: the copper and the blitter
+.pressed:
+	btst	#6,($bfe001).l		; the click that started the program must not end it
+	beq.s	.pressed
 	bsr.w	.await_frame
 	jsr	MODULE_init
 	jsr	MODULE_demo

@@ -1,4 +1,4 @@
-// Finds the variables that matter, and drops the steps that set the others.
+// Finds the variables that matter, drops the steps that set the others, and merges nested tests.
 #include "base/array.h"
 #include "codegen/plan/optimize.h"
 
@@ -46,6 +46,47 @@ static void follow_needs(Needs *needs) {
     }
 }
 
+static const PlanValue *without_promise(const PlanValue *value) {
+    return value->operation == PLAN_NARROW ? value->operands[0] : value;
+}
+
+// `condition`, with the upper limit that it sets on a number lowered to that of `below`.
+static const PlanValue *tightened(Planner *planner, const PlanValue *condition,
+                                  const PlanValue *below) {
+    const PlanValue *a = condition->operands[0], *b = condition->operands[1];
+    if (condition->operation == PLAN_BOTH) {
+        return plan_binary(planner, PLAN_BOTH, tightened(planner, a, below),
+                           tightened(planner, b, below));
+    }
+    int32_t limit = below->operands[1]->number - 1;
+    bool is_limit = condition->operation == PLAN_LESS_EQUAL ||
+                    (condition->operation == PLAN_BELOW_EQUAL && limit >= 0);
+    return is_limit && without_promise(a) == without_promise(below->operands[0]) &&
+                   plan_is_constant(b) && limit < b->number
+               ? plan_with(planner, condition->operation, a, limit)
+               : condition;
+}
+
+// if (x <= 288) { if (x < 288) A else B } else C  to  if (x <= 287) A else if (x <= 288) B else C
+static PlanStep with_tests_merged(Planner *planner, PlanStep outer) {
+    const PlanStep *inner = outer.body;
+    if (!outer.is_likely || arrlen(inner) != 1 || !inner->is_likely ||
+        inner->value->operation != PLAN_LESS || !plan_is_constant(inner->value->operands[1])) {
+        return outer;
+    }
+    PlanStep merged = *inner;
+    merged.value = tightened(planner, outer.value, inner->value);
+    if (merged.value == outer.value) {
+        return outer;
+    }
+    merged.comment = outer.comment ? outer.comment : inner->comment;
+    plan_begin(planner);
+    plan_add(planner, (PlanStep){PLAN_STEP_IF, outer.position, .value = outer.value,
+                                 .body = inner->otherwise, .otherwise = outer.otherwise});
+    merged.otherwise = plan_end(planner);
+    return merged;
+}
+
 static const PlanStep *sweep(Needs *needs, const PlanStep *block) {
     plan_begin(needs->planner);
     FOR_EACH (step, block) {
@@ -56,13 +97,13 @@ static const PlanStep *sweep(Needs *needs, const PlanStep *block) {
         bool only_holds = step->kind == PLAN_STEP_IF || step->kind == PLAN_STEP_REPEAT;
         if (only_sets ? hmget(needs->needed, step->target)
                       : !only_holds || copy.body || copy.otherwise) {
-            plan_add(needs->planner, copy);
+            plan_add(needs->planner, with_tests_merged(needs->planner, copy));
         }
     }
     return plan_end(needs->planner);
 }
 
-const PlanStep *plan_drop_dead_steps(Planner *planner, const PlanStep *steps) {
+const PlanStep *plan_simplify(Planner *planner, const PlanStep *steps) {
     Needs needs = {.planner = planner};
     plan_walk(steps, note_step, &needs);
     follow_needs(&needs);
