@@ -293,7 +293,7 @@ bool arguments_bind(Evaluator *evaluator, BuiltinId builtin, const Node *site, N
                     const IrValue *subject, IrCall *call) {
     const Signature *signature = signature_of(evaluator, builtin);
     const size_t skipped = subject != NULL;
-    *call = (IrCall){builtin, evaluator_position(evaluator, site), NULL, NULL};
+    *call = (IrCall){builtin, .position = evaluator_position(evaluator, site)};
     Match match;
     match.callee = BUILTINS[builtin].name;
     match.count = arrlenu(signature->parameters) - skipped;

@@ -10,11 +10,14 @@ static IrValue (*const FUNCTIONS[BUILTIN_COUNT])(FunctionContext *context, const
 #include "codegen/ir/builtins/all.def"
 };
 
-// A call in a loop keeps one trail for all its rounds.
+// A call in a loop keeps one trail for all its rounds, and a recursion for all its levels.
 static const Trail *trail_of_call(Evaluator *evaluator, Node *site, Global *global) {
     if (!global->call_note) {
         global->call_note =
             arena_format(evaluator->arena, "in '%s', called here", global->node->name->text);
+    }
+    if (evaluator->context.trail && evaluator->context.trail->text == global->call_note) {
+        return evaluator->context.trail;
     }
     if (!site->trail || site->trail->position.trail != evaluator->context.trail ||
         site->trail->text != global->call_note) {
@@ -128,10 +131,37 @@ static void run_allow(Evaluator *evaluator, Node *node) {
     evaluator->context.trail = outer;
 }
 
+// A loop may make a million calls, so they share the arguments that they leave out.
+static void set_defaults_apart(Evaluator *evaluator, const Node *node, IrCall *call) {
+    const struct SiteKey site = {node, call->position.trail, call->builtin};
+    IrArgument *all = (IrArgument *)call->arguments;
+    IrArgument *defaults = NULL;
+    const bool is_new = hmgeti(evaluator->pass->sites, site) < 0;
+    size_t given = 0;
+    FOR_EACH (argument, all) {
+        if (argument->is_given || argument->value.kind == IR_VALUE_SEQUENCE) {
+            all[given++] = *argument;
+        } else if (is_new) {
+            arrput(defaults, *argument);
+        }
+    }
+    if (is_new) {
+        const IrArgument *frozen = ARENA_FREEZE(evaluator->arena, defaults);
+        hmput(evaluator->pass->sites, site, frozen);
+    }
+    arrsetlen(all, given);
+    call->arguments = ARENA_FREEZE(evaluator->arena, all);
+    call->defaults = hmget(evaluator->pass->sites, site);
+}
+
 static void run_statement(Evaluator *evaluator, BuiltinId builtin, Node *node) {
     IrCall *call = ARENA_NEW(evaluator->arena, IrCall);
     const bool is_bound = arguments_bind(evaluator, builtin, node, node->arguments, NULL, call);
-    call->arguments = ARENA_FREEZE(evaluator->arena, (IrArgument *)call->arguments);
+    if (is_bound) {
+        set_defaults_apart(evaluator, node, call);
+    } else {
+        call->arguments = ARENA_FREEZE(evaluator->arena, (IrArgument *)call->arguments);
+    }
     call->body = node->is_marked ? statements_block(evaluator, node->body) : NULL;
     if (is_bound && directives_accept(evaluator, call)) {
         evaluator_emit(evaluator, node, (IrStatement){IR_BUILTIN, .call = call});

@@ -91,6 +91,16 @@ typedef struct SurfaceEntry {
     const IrSurface *value;
 } SurfaceEntry;
 
+// The arguments that one call of a built-in leaves out.
+typedef struct SiteEntry {
+    struct SiteKey {
+        const Node *node;
+        const Trail *trail;
+        size_t builtin;
+    } key;
+    const IrArgument *value;
+} SiteEntry;
+
 // One pass over the program. Whether a buffer is constant, and how long a slot is, may be asked
 // before the statements that decide it are reached. A pass then goes by the pass before it, and
 // front.c runs another if that guess turns out wrong.
@@ -102,6 +112,7 @@ typedef struct Pass {
     Assumption *assumed_constant; // stb_ds map
     Companion *companions;        // buffers that flip() turns together
     SurfaceEntry *surfaces;
+    SiteEntry *sites;
     const Source **included;
     bool lacked_slot;
     uint64_t steps;
@@ -196,7 +207,19 @@ IrValue value_to_sequence(Evaluator *evaluator, const Node *node, IrValue value)
 IrValue value_pin(Evaluator *evaluator, const Node *node, const char *name, IrValue value);
 
 // expressions.c
-IrValue evaluate(Evaluator *evaluator, Node *node);
+IrValue evaluate_nested(Evaluator *evaluator, Node *node);
+
+// Most nodes are numbers and local names, which need no call and no accounting of depth.
+static inline IrValue evaluate(Evaluator *evaluator, Node *node) {
+    if (node->kind == NODE_INTEGER) {
+        return ir_number_value(node->number);
+    }
+    if (node->kind == NODE_NAME && node->name->local > evaluator->context.first_visible) {
+        return evaluator->bindings[node->name->local - 1].value;
+    }
+    return evaluate_nested(evaluator, node);
+}
+
 IrValue evaluate_index(Evaluator *evaluator, Node *node, IrValue subject);
 // 0 or 1 for a constant, else the run-time integer.
 IrValue evaluate_condition(Evaluator *evaluator, Node *node);

@@ -184,49 +184,57 @@ static IrValue evaluate_old(Evaluator *evaluator, Node *node) {
     return (IrValue){IR_VALUE_PIXELS, .pixels = pixels};
 }
 
-static IrValue evaluate_compound(Evaluator *evaluator, Node *node) {
-    switch ((NodeKind)node->kind) {
-    case NODE_OPERATION:
-        return operations_evaluate(evaluator, node);
-    case NODE_CALL:
-        return calls_evaluate(evaluator, node, false);
-    case NODE_NAME:
-        return names_look_up(evaluator, node);
-    case NODE_REAL:
-        return (IrValue){IR_VALUE_REAL, .real = node->real};
-    case NODE_COLOR:
-        return ir_color_value((uint32_t)node->number);
-    case NODE_STRING:
-        return (IrValue){IR_VALUE_STRING, .string = node->string};
-    case NODE_OLD:
-        return evaluate_old(evaluator, node);
-    case NODE_RANGE:
-        return evaluate_range(evaluator, node);
-    case NODE_LIST:
-        return evaluate_list(evaluator, node);
-    case NODE_COMPREHENSION:
-        return evaluate_comprehension(evaluator, node);
-    case NODE_INDEX:
-        return evaluate_index(evaluator, node, evaluate(evaluator, node->subject));
-    case NODE_MEMBER:
-        return calls_member(evaluator, node, NULL);
-    default:
-        return evaluator_fail(evaluator, node, "expected a value here");
-    }
+static IrValue evaluate_literal(Evaluator *evaluator, Node *node) {
+    (void)evaluator;
+    return node->kind == NODE_REAL    ? (IrValue){IR_VALUE_REAL, .real = node->real}
+           : node->kind == NODE_COLOR ? ir_color_value((uint32_t)node->number)
+                                      : (IrValue){IR_VALUE_STRING, .string = node->string};
 }
 
-IrValue evaluate(Evaluator *evaluator, Node *node) {
-    // Most nodes are these two, which need no accounting of depth.
-    if (node->kind == NODE_INTEGER) {
-        return ir_number_value(node->number);
-    }
-    if (node->kind == NODE_NAME && node->name->local > evaluator->context.first_visible) {
-        return evaluator->bindings[node->name->local - 1].value;
-    }
+static IrValue evaluate_name(Evaluator *evaluator, Node *node) {
+    return names_look_up(evaluator, node);
+}
+
+static IrValue evaluate_call(Evaluator *evaluator, Node *node) {
+    return calls_evaluate(evaluator, node, false);
+}
+
+static IrValue evaluate_indexed(Evaluator *evaluator, Node *node) {
+    return evaluate_index(evaluator, node, evaluate(evaluator, node->subject));
+}
+
+static IrValue evaluate_member(Evaluator *evaluator, Node *node) {
+    return calls_member(evaluator, node, NULL);
+}
+
+static IrValue reject_named(Evaluator *evaluator, Node *node) {
+    return evaluator_fail(evaluator, node, "expected a value here");
+}
+
+static IrValue (*const EVALUATORS[])(Evaluator *evaluator, Node *node) = {
+    [NODE_REAL] = evaluate_literal,
+    [NODE_COLOR] = evaluate_literal,
+    [NODE_STRING] = evaluate_literal,
+    [NODE_NAME] = evaluate_name,
+    [NODE_OLD] = evaluate_old,
+    [NODE_OPERATION] = operations_evaluate,
+    [NODE_RANGE] = evaluate_range,
+    [NODE_LIST] = evaluate_list,
+    [NODE_COMPREHENSION] = evaluate_comprehension,
+    [NODE_CALL] = evaluate_call,
+    [NODE_INDEX] = evaluate_indexed,
+    [NODE_MEMBER] = evaluate_member,
+    [NODE_NAMED] = reject_named,
+    [NODE_RANGED] = reject_named,
+    [NODE_LIKE] = reject_named,
+    [NODE_DEFAULTED] = reject_named,
+};
+
+IrValue evaluate_nested(Evaluator *evaluator, Node *node) {
     if (!evaluator_enter(evaluator, node)) {
         return NO_VALUE;
     }
-    const IrValue value = evaluate_compound(evaluator, node);
+    const IrValue value = EVALUATORS[node->kind](evaluator, node);
     evaluator->depth--;
     return value;
 }

@@ -34,6 +34,7 @@ static void start_pass(Evaluator *evaluator, const Source *source) {
     ARENA_OWN_ARRAY(arena, pass->included);
     ARENA_OWN_MAP(arena, pass->assumed_constant);
     ARENA_OWN_MAP(arena, pass->surfaces);
+    ARENA_OWN_MAP(arena, pass->sites);
     ARENA_OWN_ARRAY(arena, program->buffers);
     ARENA_OWN_ARRAY(arena, program->palettes);
     ARENA_OWN_ARRAY(arena, program->lists);

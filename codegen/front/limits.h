@@ -12,6 +12,6 @@ enum {
     LIMIT_TREE = 2000,          // nodes of one run-time or per-element expression
     LIMIT_BUFFER = 64 << 20,    // bytes of one bitmap or table
     LIMIT_ALL_BUFFERS = 128 << 20,
-    LIMIT_MEMORY = 700 << 20, // bytes that the front end may take
+    LIMIT_MEMORY = 850 << 20, // bytes that the front end may take
     LIMIT_NAME = 255,         // characters
 };

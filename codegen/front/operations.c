@@ -224,8 +224,27 @@ static IrValue evaluate_shortcut(Evaluator *evaluator, Node *node, bool is_true)
                              evaluate_condition(evaluator, node->operands[1]), ir_number_value(0));
 }
 
+static bool is_plain_number(const IrValue *value) {
+    return value->kind == IR_VALUE_INTEGER && !value->expression;
+}
+
+// A picture drawn by a formula spends its time here.
+static IrValue evaluate_binary(Evaluator *evaluator, Node *node) {
+    const IrValue a = evaluate(evaluator, node->operands[0]);
+    const IrValue b = evaluate(evaluator, node->operands[1]);
+    int64_t result = 0;
+    if (is_plain_number(&a) && is_plain_number(&b) &&
+        !ir_apply(node->operation, (const int64_t[3]){a.number, b.number}, &result)) {
+        return ir_number_value(result);
+    }
+    return operations_binary(evaluator, evaluator_position(evaluator, node), node->operation, a, b);
+}
+
 IrValue operations_evaluate(Evaluator *evaluator, Node *node) {
     const IrOperator operation = node->operation;
+    if (operation < IR_LOGICAL_AND && node->operands[1]) {
+        return evaluate_binary(evaluator, node);
+    }
     const bool may_skip = operation >= IR_LOGICAL_AND;
     IrValue operands[3] = {evaluate(evaluator, node->operands[0])};
     if (may_skip && operands[0].kind == IR_VALUE_NONE) {

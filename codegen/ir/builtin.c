@@ -14,13 +14,26 @@ const Builtin BUILTINS[BUILTIN_COUNT] = {
 #include "codegen/ir/builtins/all.def"
 };
 
-const IrArgument *ir_argument(const IrCall *call, const char *name) {
-    FOR_EACH (argument, call->arguments) {
+static const IrArgument *find_among(const IrArgument *arguments, const char *name) {
+    FOR_EACH (argument, arguments) {
         if (argument->name[0] == name[0] && strcmp(argument->name, name) == 0) {
             return argument;
         }
     }
-    FAULT("%s has no argument '%s'", BUILTINS[call->builtin].name, name);
+    return NULL;
+}
+
+const IrArgument *ir_find_argument(const IrCall *call, const char *name) {
+    const IrArgument *argument = find_among(call->arguments, name);
+    return argument ? argument : find_among(call->defaults, name);
+}
+
+const IrArgument *ir_argument(const IrCall *call, const char *name) {
+    const IrArgument *argument = ir_find_argument(call, name);
+    if (!argument) {
+        FAULT("%s has no argument '%s'", BUILTINS[call->builtin].name, name);
+    }
+    return argument;
 }
 
 const IrValue *ir_value(const IrCall *call, const char *name) {
@@ -32,11 +45,11 @@ bool ir_has(const IrCall *call, const char *name) {
 }
 
 int64_t ir_number(const IrCall *call, const char *name) {
-    return ir_has(call, name) ? ir_value(call, name)->number : 0;
+    return ir_value(call, name)->number; // 0 if it has no value
 }
 
 const IrExpression *ir_integer(const IrCall *call, const char *name) {
-    return ir_has(call, name) ? ir_value(call, name)->expression : NULL;
+    return ir_value(call, name)->expression;
 }
 
 bool ir_word_is(const IrCall *call, const char *name, const char *word) {

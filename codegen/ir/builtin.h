@@ -136,11 +136,17 @@ typedef struct IrArgument {
 struct IrCall {
     BuiltinId builtin;
     Position position;
-    const IrArgument *arguments; // stb_ds array: one for each parameter of the signature
-    const IrStatement *body;     // of a BLOCK; stb_ds array
+    // stb_ds arrays. There is an argument for each parameter, in the signature's order; but a
+    // statement keeps those that it leaves out apart.
+    const IrArgument *arguments;
+    const IrArgument *defaults;
+    const IrStatement *body; // of a BLOCK; stb_ds array
 };
 
-// A name that the signature lacks is a fault of blitc's own.
+// NULL for a name that the signature lacks.
+const IrArgument *ir_find_argument(const IrCall *call, const char *name);
+
+// For these, a name that the signature lacks is a fault of blitc's own.
 const IrArgument *ir_argument(const IrCall *call, const char *name);
 const IrValue *ir_value(const IrCall *call, const char *name);
 bool ir_has(const IrCall *call, const char *name); // given, or with a default

@@ -1,14 +1,8 @@
 #include "codegen/ir/firestorm_arguments.h"
 
-#include "base/array.h"
-
 const IrValue *ir_optional(const IrCall *call, const char *name) {
-    FOR_EACH (argument, call->arguments) {
-        if (argument->name[0] == name[0] && strcmp(argument->name, name) == 0) {
-            return argument->value.kind == IR_VALUE_NONE ? NULL : &argument->value;
-        }
-    }
-    return NULL;
+    const IrArgument *argument = ir_find_argument(call, name);
+    return argument && argument->value.kind != IR_VALUE_NONE ? &argument->value : NULL;
 }
 
 bool ir_optional_is_set(const IrCall *call, const char *name) {

@@ -36,6 +36,9 @@ typedef struct Search {
 
 static ModelSurvey survey_at(Search *search, const Axis *axis, int32_t value) {
     ModelSurvey survey = {0};
+    if (search->model->is_endless) {
+        return survey; // the first trial will say so
+    }
     search->arguments[axis->parameter].number = value;
     search->model->survey = &survey;
     survey.shape += !model_call(search->model, search->routine, search->arguments);
@@ -119,6 +122,7 @@ static void require_along(Cases *cases, size_t index) {
 const Cases *cases_find(Arena *arena, Model *model, const IrRoutine *routine) {
     Cases *cases = ARENA_NEW(arena, Cases);
     Search search = {model, routine, {{0}}, 0};
+    model_begin(model);
     for (size_t i = 0; i < arrlenu(routine->parameters); i++) {
         const IrVariable *variable = routine->parameters[i].variable;
         search.arguments[i].buffer = routine->parameters[i].buffer;

@@ -10,6 +10,7 @@
 // model's time. Loops and nested calls, which can multiply without end, may take about a second.
 static const uint64_t WORK_LIMIT = 4000000000;
 static const uint64_t REPEATED_WORK_LIMIT = 300000000;
+static const uint64_t GUESSED_WORK_LIMIT = 3000000; // for a loop that made-up tables may steer
 
 static bool (*const BUILTIN_MODELS[BUILTIN_COUNT])(Model *model, const IrCall *call) = {
 #define STATEMENT(id, name, families, places, signature, function) [BUILTIN_##id] = function,
@@ -45,6 +46,7 @@ Model *model_create(Arena *arena, const IrProgram *program) {
 void model_begin(Model *model) {
     model->has_failed = false;
     model->is_lost = false;
+    model->is_endless = false;
     model->read_variable_memory = false;
     model->work_limit = model->work + WORK_LIMIT;
     arrfree(model->strokes);
@@ -247,16 +249,20 @@ static void run_store(Model *model, const IrStatement *statement) {
 }
 
 // Gives the limit to restore.
-static uint64_t tighten_work_limit(Model *model) {
+static uint64_t tighten_work_limit(Model *model, uint64_t work) {
     const uint64_t outer = model->work_limit;
-    model->work_limit = MINIMUM(outer, model->work + REPEATED_WORK_LIMIT);
+    model->work_limit = MINIMUM(outer, model->work + work);
     return outer;
 }
 
 static void run_loop(Model *model, const IrStatement *statement) {
-    const uint64_t outer_limit = tighten_work_limit(model);
     const int64_t end = model_evaluate(model, statement->loop.end);
     int64_t counter = model_evaluate(model, statement->loop.first);
+    const bool is_guessed =
+        model->has_made_up_tables && model->read_variable_memory &&
+        !(ir_is_constant(statement->loop.first) && ir_is_constant(statement->loop.end));
+    const uint64_t outer_limit =
+        tighten_work_limit(model, is_guessed ? GUESSED_WORK_LIMIT : REPEATED_WORK_LIMIT);
     // A survey looks at the first and the last round, or a count would be an edge at every value.
     const int64_t step = is_probing(model) ? MAXIMUM(end - counter - 1, 1) : 1;
     for (; counter < end && !model->has_failed; counter += step) {
@@ -265,6 +271,7 @@ static void run_loop(Model *model, const IrStatement *statement) {
         model_run(model, statement->loop.body);
     }
     model->work_limit = outer_limit;
+    model->is_endless &= !is_guessed;
 }
 
 static bool bind_parameters(Model *model, const IrRoutine *routine, const ActualArgument *arguments,
@@ -380,7 +387,7 @@ static void invoke(Model *model, const IrStatement *statement) {
         model->has_failed = !model->host->invoke(model->host->context, statement, arguments,
                                                  &model->result, &cycles);
     } else {
-        const uint64_t outer_limit = tighten_work_limit(model);
+        const uint64_t outer_limit = tighten_work_limit(model, REPEATED_WORK_LIMIT);
         run_routine(model, invocation->routine, arguments);
         model->work_limit = outer_limit;
     }
@@ -416,7 +423,7 @@ static void survey_builtin(Model *model, const IrCall *call) {
 
 static bool draws(const IrCall *call) {
     return call->builtin != BUILTIN_FLIP && call->builtin != BUILTIN_RESULT &&
-           !(call->arguments && call->arguments[0].value.kind == IR_VALUE_SLOT);
+           !(arrlen(call->arguments) > 0 && call->arguments[0].value.kind == IR_VALUE_SLOT);
 }
 
 static void run_builtin(Model *model, const IrCall *call) {
@@ -502,7 +509,8 @@ static void run_statement(Model *model, const IrStatement *statement) {
 }
 
 bool model_run(Model *model, const IrStatement *block) {
-    if (model->work > model->work_limit && model->statement) {
+    if (model->work > model->work_limit && model->statement && !model->has_failed) {
+        model->is_endless = true;
         model_fail(model, model->statement->position, "this runs for too long to be simulated");
     }
     for (ptrdiff_t i = 0; i < arrlen(block) && !model->has_failed; i++) {

@@ -77,6 +77,8 @@ struct Model {
     uint64_t work_limit;
     bool read_variable_memory; // control or a position depended on what a buffer held
     bool is_lost;              // and that buffer's contents were not known
+    bool has_made_up_tables;   // set by a trial
+    bool is_endless;           // the failure is that it ran for too long, by its own fault
     bool has_failed;
     ModelFailure failure;
 };

@@ -26,7 +26,8 @@ bool model_view_holds(const ModelView *view, int64_t x, int64_t y) {
 
 // The byte that a big-endian machine would have at this offset.
 static uint8_t *byte_at(const ModelView *view, size_t offset) {
-    return view->bytes + (offset ^ ir_buffer_byte_swap(view->surface->buffer));
+    const IrBuffer *buffer = view->surface->buffer;
+    return view->bytes + (buffer->is_little_endian ? offset ^ ir_buffer_byte_swap(buffer) : offset);
 }
 
 // A string of bits, the highest first, that starts so many bits into the buffer.
@@ -160,13 +161,40 @@ static void read_narrow_row(const ModelView *view, int32_t x, int32_t y, int32_t
     }
 }
 
+// A row of elements that are whole bytes.
+typedef struct Run {
+    size_t offset, size, swap;
+} Run;
+
+static Run run_at(const ModelView *view, int32_t x, int32_t y) {
+    const Bits first = locate(view->surface, x, y, 0);
+    return (Run){first.start / 8, first.count / 8, ir_buffer_byte_swap(view->surface->buffer)};
+}
+
+static void read_wide_row(const ModelView *view, Run run, int32_t count, int64_t *values) {
+    for (int32_t i = 0; i < count; i++, run.offset += run.size) {
+        uint32_t value = 0;
+        for (size_t at = run.offset; at < run.offset + run.size; at++) {
+            value = value << 8 | view->bytes[at ^ run.swap];
+        }
+        values[i] = value;
+    }
+}
+
+static void write_wide_row(const ModelView *view, Run run, int32_t count, const int64_t *values) {
+    for (int32_t i = 0; i < count; i++, run.offset += run.size) {
+        for (size_t k = 0; k < run.size && values[i] >= 0; k++) {
+            view->bytes[(run.offset + k) ^ run.swap] =
+                (uint8_t)(values[i] >> 8 * (run.size - 1 - k));
+        }
+    }
+}
+
 void model_view_read_row(const ModelView *view, int32_t x, int32_t y, int32_t count,
                          int64_t *values) {
     const IrSurface *surface = view->surface;
     if (surface->kind == IR_SURFACE_COLUMN || surface->buffer->depth > 8) {
-        for (int32_t i = 0; i < count; i++) {
-            values[i] = read_bits(view, locate(surface, x + i, y, 0));
-        }
+        read_wide_row(view, run_at(view, x, y), count, values);
     } else {
         (is_planar(surface) ? read_planar_row : read_narrow_row)(view, x, y, count, values);
     }
@@ -182,11 +210,8 @@ void model_view_write_row(const ModelView *view, int32_t x, int32_t y, int32_t c
     const IrSurface *surface = view->surface;
     if (is_planar(surface)) {
         write_planar_row(view, x, y, count, values);
-    } else if (surface->kind == IR_SURFACE_PIXELS && surface->depth == 8) {
-        uint8_t *row = view->bytes + (size_t)y * surface->buffer->stride + x;
-        for (int32_t i = 0; i < count; i++) {
-            row[i] = values[i] < 0 ? row[i] : (uint8_t)values[i];
-        }
+    } else if (surface->depth >= 8) {
+        write_wide_row(view, run_at(view, x, y), count, values);
     } else {
         for (int32_t i = 0; i < count; i++) {
             if (values[i] >= 0) {

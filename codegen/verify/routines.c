@@ -46,6 +46,7 @@ typedef struct Verifier {
     uint64_t trials;
     uint64_t sample_work; // for each routine
     size_t passed, exhausted, too_many;
+    bool is_out_of_time; // a routine never ended, and the others might take as long to say so
 } Verifier;
 
 static bool run_trial(Worker *worker, uint64_t index) {
@@ -145,6 +146,7 @@ static void report_failure(Verifier *verifier, const Campaign *campaign) {
     for (size_t i = 0; i < verifier->worker_count; i++) {
         const Worker *worker = &verifier->workers[i];
         if (worker->campaign == campaign && worker->failure == campaign->first_failure) {
+            verifier->is_out_of_time = worker->bench->model->is_endless;
             const char *call =
                 trial_describe(build->arena, campaign->routine, worker->bench->arguments);
             verify_report_fault(build, worker->bench->device, campaign->routine->position,
@@ -241,7 +243,8 @@ bool verify_routines(Build *build, Text *summary) {
     Verifier verifier = {build, .sample_work = SAMPLE_WORK / MINIMUM(count, 8)};
     bool is_well = true;
     FOR_EACH (routine, build->program->routines) {
-        if (has_model(*routine) && !diagnostics_is_full(build->diagnostics)) {
+        if (has_model(*routine) && !verifier.is_out_of_time &&
+            !diagnostics_is_full(build->diagnostics)) {
             if (verifier.worker_count == 0 && !add_worker(&verifier)) {
                 return false;
             }

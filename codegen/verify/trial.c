@@ -136,7 +136,9 @@ static TrialOutcome fail_in_model(Bench *bench) {
     const ModelFailure *failure = model_failure(bench->model);
     bench->device->fault = (DeviceFault){failure->position, NULL, ""};
     memcpy(bench->device->fault.message, failure->message, sizeof failure->message);
-    return bench->model->read_variable_memory || bench->model->is_lost ? TRIAL_VOID : TRIAL_FAILED;
+    const Model *model = bench->model;
+    return (model->read_variable_memory || model->is_lost) && !model->is_endless ? TRIAL_VOID
+                                                                                 : TRIAL_FAILED;
 }
 
 static TrialOutcome run_on_device(Bench *bench, const IrRoutine *routine, Random *random) {
@@ -169,6 +171,7 @@ TrialOutcome trial_run(Bench *bench, const IrRoutine *routine, Random *random) {
     const Filling wanted = (Filling)random_between(random, 0, FILLING_COUNT - 1);
     for (TrialOutcome outcome = TRIAL_VOID; filling < FILLING_COUNT; filling++) {
         fill_memory(bench, filling, random);
+        model->has_made_up_tables = filling != FILL_DECLARED;
         const bool is_run = model_call(model, routine, bench->arguments);
         if (is_run && (filling >= wanted || !model->read_variable_memory)) {
             return run_on_device(bench, routine, random);
