@@ -2,7 +2,7 @@
 //   drawing_survey   what can be told of phases and overlaps
 //   drawing_clip     the part that lies inside everything
 //   drawing_slice    a Boolean function for each plane
-//   columns_draw, planes_draw or software_draw
+//   plot_draw, columns_draw, planes_draw or software_draw
 #pragma once
 
 #include "codegen/blitter/logic.h"
@@ -84,8 +84,7 @@ Window window_of(Lowering *lowering, const View *view, const Value at[AXIS_COUNT
                  const Value size[AXIS_COUNT]);
 // Lowers `draw` for each way that the drawing can lie. It gets one that is inside every view.
 void drawing_clip(Lowering *lowering, const Drawing *drawing,
-                  void (*draw)(Lowering *lowering, const void *context, const Drawing *inside),
-                  const void *context);
+                  void (*draw)(Lowering *lowering, const Drawing *inside));
 
 enum { SLICE_LIMIT = 64 };
 
@@ -99,6 +98,8 @@ Slices drawing_slice(Lowering *lowering, const Drawing *drawing);
 
 // False, having added nothing, if some bit needs more than one blit can bring together.
 bool columns_draw(Lowering *lowering, const Drawing *drawing);
+// False, having added nothing, unless it sets, inverts or tests one pixel.
+bool plot_draw(Lowering *lowering, const Drawing *drawing);
 void planes_draw(Lowering *lowering, const Drawing *drawing);
 void software_draw(Lowering *lowering, const Drawing *drawing);
 

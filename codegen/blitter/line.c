@@ -4,6 +4,8 @@
 // moves. Lengths and steps are unsigned words.
 #include "codegen/blitter/line.h"
 
+#include <string.h>
+
 enum {
     LONGEST_MAJOR = 16383, // twice this must fit a modulo
     NEAR = 8191,           // sums of coordinates up to this fit a word
@@ -86,6 +88,12 @@ static Value look_up_control(Lowering *lowering, const Slope *slope, Value error
     return plan_load(planner, PLAN_WORD, ADD(address, choice));
 }
 
+static void swap(Lowering *lowering, Value variable, Value other) {
+    Value before = plan_let(lowering->planner, "swapped", variable);
+    plan_set(lowering->planner, variable, other);
+    plan_set(lowering->planner, other, before);
+}
+
 // For ends that are less than `longest` apart, with one branch for each bit of the octant. It
 // leaves out what only clipping needs.
 static Slope quick_slope_of(Lowering *lowering, const Line *line, int32_t longest) {
@@ -105,9 +113,7 @@ static Slope quick_slope_of(Lowering *lowering, const Line *line, int32_t longes
         lengths[axis] = length;
     }
     plan_begin(planner);
-    Value width = plan_let(planner, "width", lengths[AXIS_X]);
-    plan_set(planner, lengths[AXIS_X], lengths[AXIS_Y]);
-    plan_set(planner, lengths[AXIS_Y], width);
+    swap(lowering, lengths[AXIS_X], lengths[AXIS_Y]);
     plan_set(planner, offset, ADD(offset, STEEP));
     plan_if(planner, LESS(lengths[AXIS_X], lengths[AXIS_Y]), plan_end(planner), NULL);
     return (Slope){line, .major = NARROW(lengths[AXIS_X], 0, longest),
@@ -399,10 +405,8 @@ static void draw_clipped(Lowering *lowering, const Line *line) {
 }
 
 static Value holds(Lowering *lowering, const Window *window, Axis axis, Value coordinate) {
-    Value low = window->low[axis], high = window->high[axis];
-    return plan_is_constant(low) && plan_is_constant(high)
-               ? plan_within(lowering->planner, coordinate, low->number, high->number - 1)
-               : BOTH(LESS_EQUAL(low, coordinate), LESS(coordinate, high));
+    return lowering_within(lowering, coordinate, window->low[axis],
+                           SUBTRACT(window->high[axis], 1));
 }
 
 void line_draw(Lowering *lowering, const Line *line) {
@@ -438,14 +442,41 @@ void line_draw(Lowering *lowering, const Line *line) {
     plan_if_likely(planner, is_whole, unclipped, plan_end(planner));
 }
 
+// A variable that starts as `value`, and may become `other`.
+static Value variable_for(Lowering *lowering, const char *name, Value value, Value other) {
+    const IrRange range = {MINIMUM(value->range.low, other->range.low),
+                           MAXIMUM(value->range.high, other->range.high)};
+    Value variable = plan_variable(lowering->planner, name, PLAN_WORD, range);
+    plan_set(lowering->planner, variable, value);
+    return variable;
+}
+
+static void turn_downwards(Lowering *lowering, Line *line) {
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        Value from = line->from[axis], to = line->to[axis];
+        line->from[axis] = from == to ? from : variable_for(lowering, "top", from, to);
+        line->to[axis] = from == to ? to : variable_for(lowering, "bottom", to, from);
+    }
+    plan_begin(lowering->planner);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
+        if (line->from[axis] != line->to[axis]) {
+            swap(lowering, line->from[axis], line->to[axis]);
+        }
+    }
+    plan_if(lowering->planner, LESS(line->to[AXIS_Y], line->from[AXIS_Y]),
+            plan_end(lowering->planner), NULL);
+}
+
 void line_draw_edge(Lowering *lowering, const Line *line) {
     Line edge = *line;
     Value is_upward = LESS(line->to[AXIS_Y], line->from[AXIS_Y]);
     edge.is_edge = edge.is_xor = true;
     plan_begin(lowering->planner);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        edge.from[axis] = LET("top", CHOOSE(is_upward, line->to[axis], line->from[axis]));
-        edge.to[axis] = LET("bottom", CHOOSE(is_upward, line->from[axis], line->to[axis]));
+    if (plan_is_constant(is_upward)) {
+        memcpy(edge.from, is_true(is_upward) ? line->to : line->from, sizeof edge.from);
+        memcpy(edge.to, is_true(is_upward) ? line->from : line->to, sizeof edge.to);
+    } else {
+        turn_downwards(lowering, &edge);
     }
     line_draw(lowering, &edge);
     plan_if_likely(lowering->planner, NOT_EQUAL(line->from[AXIS_Y], line->to[AXIS_Y]),

@@ -7,6 +7,12 @@ Value lowering_let(Lowering *lowering, const char *name, Value value) {
     return value->operation == PLAN_VARIABLE ? value : plan_let(lowering->planner, name, value);
 }
 
+Value lowering_within(Lowering *lowering, Value value, Value first, Value last) {
+    return plan_is_constant(first) && plan_is_constant(last)
+               ? plan_within(lowering->planner, value, first->number, last->number)
+               : BOTH(LESS_EQUAL(first, value), LESS_EQUAL(value, last));
+}
+
 Value lowering_words(Lowering *lowering, Value phase, Value width) {
     if (plan_is_constant(phase)) {
         return SHIFT_RIGHT_UNSIGNED(ADD(width, phase->number + 15), 4);

@@ -66,6 +66,9 @@ static inline bool is_false(Value condition) {
 // plan_let, but a variable stays itself, so that what is known of it is kept.
 Value lowering_let(Lowering *lowering, const char *name, Value value);
 
+// first <= value && value <= last, in the fewest tests.
+Value lowering_within(Lowering *lowering, Value value, Value first, Value last);
+
 // The words that hold `width` pixels from bit `phase` of the first.
 Value lowering_words(Lowering *lowering, Value phase, Value width);
 

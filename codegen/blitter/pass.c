@@ -2,6 +2,8 @@
 // The masks act on A before its shift, so they are worked out from A's own position.
 #include "codegen/blitter/pass.h"
 
+#include "codegen/blitter/logic.h"
+
 #include <string.h>
 
 typedef struct Wired {
@@ -118,13 +120,12 @@ static void emit_into_scratch(Lowering *lowering, const Wired *wired) {
     sweep_emit(lowering, &sweep);
 }
 
-static Wired columns_of(Lowering *lowering, const Wired *wired, Value offset, Value width) {
-    Wired part = *wired;
-    part.pass.size[AXIS_X] = width;
-    for (int32_t i = 0; i <= part.pass.source_count; i++) {
-        Stream *stream =
-            i < part.pass.source_count ? &part.pass.sources[i] : &part.pass.destination;
-        if (!stream->word && width != wired->pass.size[AXIS_X]) {
+Pass pass_columns(Lowering *lowering, const Pass *pass, Value offset, Value width) {
+    Pass part = *pass;
+    part.size[AXIS_X] = width;
+    for (int32_t i = 0; i <= part.source_count; i++) {
+        Stream *stream = i < part.source_count ? &part.sources[i] : &part.destination;
+        if (!stream->word && width != pass->size[AXIS_X]) {
             stream->end_phase = NULL;
             stream->at[AXIS_X] = NARROW(ADD(stream->at[AXIS_X], offset), 0, INT16_MAX);
         }
@@ -141,7 +142,7 @@ static void emit_part(Lowering *lowering, const Wired *wired, Value offset, Valu
     }
     plan_begin(lowering->planner);
     Value nonempty = NARROW(width, 1, wired->pass.size[AXIS_X]->range.high);
-    const Wired part = columns_of(lowering, wired, offset, nonempty);
+    const Wired part = {pass_columns(lowering, &wired->pass, offset, nonempty), wired->wiring};
     emit_exactly(lowering, &part, is_descending, may_spill);
     plan_if(lowering->planner, LESS(0, width), plan_end(lowering->planner), NULL);
 }
@@ -297,9 +298,35 @@ static void emit_ascending(Lowering *lowering, const Wired *wired) {
     plan_if_likely(planner, is_safe, fixed, plan_end(planner));
 }
 
+// A key that ends in zeros can be taken to the end of its word, and then always fills the first
+// word of a descending blit. False if that is not enough, or the destination's row has no room for
+// it.
+static bool emit_padded(Lowering *lowering, const Wired *wired) {
+    const Pass *pass = &wired->pass;
+    const Stream *key = pass_source(pass, &wired->wiring, CHANNEL_A);
+    if (!key || !key->ends_cleanly || pass_overlap(pass).exists) {
+        return false;
+    }
+    Wired padded = *wired;
+    Value width = ADD(pass->size[AXIS_X], SUBTRACT(15, pass_end_phase(lowering, pass, key)));
+    padded.pass.size[AXIS_X] = width;
+    for (Stream *source = padded.pass.sources; source < padded.pass.sources + pass->source_count;
+         source++) {
+        source->end_phase = source->phase_class == key->phase_class ? VALUE(15) : NULL;
+    }
+    if (width->range.low < 1 ||
+        pass->destination.at[AXIS_X]->range.high + width->range.high > pass->extent[AXIS_X] ||
+        width->range.high > pass_width_limit(lowering, &padded.pass, &padded.wiring) ||
+        pass_course(lowering, &padded.pass, &padded.wiring) != COURSE_DESCENDING) {
+        return false;
+    }
+    emit_exactly(lowering, &padded, true, false);
+    return true;
+}
+
 static void emit_strip(Lowering *lowering, const void *context, Value offset, Value width) {
     const Wired *whole = context;
-    Wired wired = columns_of(lowering, whole, offset, width);
+    Wired wired = {pass_columns(lowering, &whole->pass, offset, width), whole->wiring};
     for (int32_t i = 0; width != whole->pass.size[AXIS_X] && i < wired.pass.source_count; i++) {
         wired.pass.sources[i].ends_cleanly = false;
     }
@@ -313,7 +340,7 @@ static void emit_strip(Lowering *lowering, const void *context, Value offset, Va
         emit_exactly(lowering, &wired, true, false);
     } else if (course != COURSE_EITHER) {
         emit_mainly(lowering, &wired, course == COURSE_MAINLY_DESCENDING);
-    } else if (!emit_with_neighbour(lowering, &wired)) {
+    } else if (!emit_with_neighbour(lowering, &wired) && !emit_padded(lowering, &wired)) {
         emit_either_way(lowering, &wired);
     }
 }
@@ -328,4 +355,21 @@ void pass_emit(Lowering *lowering, const Pass *pass) {
     const int32_t limit = pass_width_limit(lowering, &wired.pass, &wired.wiring);
     lowering_for_pieces(lowering, (Pieces){pass->size[AXIS_X], limit, is_backwards}, emit_strip,
                         &wired);
+}
+
+void pass_emit_unmasked(Lowering *lowering, const Pass *pass, const Wiring *wiring,
+                        bool is_descending) {
+    emit_exactly(lowering, &(Wired){*pass, *wiring}, is_descending, false);
+}
+
+void pass_copy(Lowering *lowering, Stream to, Stream from, const Value size[AXIS_COUNT],
+               uint32_t planes) {
+    Pass pass = {PASS_DRAW,        to,
+                 {from},           .source_count = 1,
+                 .old = NO_SOURCE, .size = {size[AXIS_X], size[AXIS_Y]},
+                 .planes = planes};
+    for (uint32_t plane = 0; plane < planes; plane++) {
+        pass.functions[plane].truth = logic_input_table(0);
+    }
+    pass_emit(lowering, &pass);
 }

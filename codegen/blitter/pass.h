@@ -66,12 +66,26 @@ Overlap pass_overlap(const Pass *pass);
 // The widest that one blit can be, in pixels.
 int32_t pass_width_limit(Lowering *lowering, const Pass *pass, const Wiring *wiring);
 
+// `width` of its columns, from `offset` on.
+Pass pass_columns(Lowering *lowering, const Pass *pass, Value offset, Value width);
+
 // The cheapest wiring. It may add the destination to the sources.
 Wiring pass_wire(Lowering *lowering, Pass *pass);
 Course pass_course(Lowering *lowering, const Pass *pass, const Wiring *wiring);
 Value pass_minterm(Lowering *lowering, const Pass *pass, const Wiring *wiring, uint32_t plane);
 
+// The blitter's cycles for one row of one plane, at most.
+int32_t pass_row_cycles(Lowering *lowering, const Pass *pass, const Wiring *wiring);
+
 // Sources need no addresses for this.
 int32_t pass_cost(Lowering *lowering, const Pass *pass);
 // The pass must be possible. One of a single source, with no overlap, always is.
 void pass_emit(Lowering *lowering, const Pass *pass);
+// The same, but a wide rectangle's edges may be blits of their own. It is in interior.c.
+void interior_emit(Lowering *lowering, const Pass *pass);
+// One blit over the destination's words, which spoils what they hold outside the rectangle.
+void pass_emit_unmasked(Lowering *lowering, const Pass *pass, const Wiring *wiring,
+                        bool is_descending);
+// Of a constant width, between streams that do not overlap.
+void pass_copy(Lowering *lowering, Stream to, Stream from, const Value size[AXIS_COUNT],
+               uint32_t planes);

@@ -89,17 +89,14 @@ static bool extend(Runner *runner, Batch *batch) {
     return true;
 }
 
-static bool is_interleaved(const Stream *stream, uint32_t planes) {
-    return stream->stride == (int32_t)planes * stream->plane_step;
-}
-
 // Whether interleaved copies of the constants would make the batch one blit, and pay.
 static bool wants_interleaving(const Runner *runner, const Batch *batch) {
     const Pass *pass = &batch->pass;
     const Value *size = runner->schedule.drawing->unclipped_size;
-    bool wants = pass->planes > 1 &&
-                 size[AXIS_X]->range.high * size[AXIS_Y]->range.high <= INTERLEAVED_AREA &&
-                 (pass->kind == PASS_TEST || is_interleaved(&pass->destination, pass->planes));
+    bool wants =
+        pass->planes > 1 &&
+        size[AXIS_X]->range.high * size[AXIS_Y]->range.high <= INTERLEAVED_AREA &&
+        (pass->kind == PASS_TEST || stream_is_interleaved(&pass->destination, pass->planes));
     for (uint32_t plane = 0; plane < pass->planes; plane++) {
         wants &= pass->functions[plane].truth == pass->functions[0].truth &&
                  pass->functions[plane].uniforms[0] == pass->functions[0].uniforms[0];
@@ -109,7 +106,7 @@ static bool wants_interleaving(const Runner *runner, const Batch *batch) {
         const Layout *layout = &runner->schedule.layouts[leaf->view];
         const int64_t bytes = (int64_t)(layout->width / 8 + 2) * layout->cells * layout->height;
         wants &= leaf->group != NO_GROUP ? bytes * pass->planes <= INTERLEAVED_BYTES
-                                         : is_interleaved(&pass->sources[i], pass->planes);
+                                         : stream_is_interleaved(&pass->sources[i], pass->planes);
     }
     return wants;
 }
@@ -135,7 +132,7 @@ static Stream constant_source(Runner *runner, const Batch *batch, int32_t source
         for (uint32_t plane = 0; stream->ends_cleanly && plane < planes; plane++) {
             stream->ends_cleanly = source_ends_cleanly(lowering, drawing, leaves[plane]);
         }
-        if ((!interleaves || is_interleaved(stream, planes)) &&
+        if ((!interleaves || stream_is_interleaved(stream, planes)) &&
             pass_cost(lowering, &direct) <= pass_cost(lowering, &batch->pass)) {
             return *stream;
         }
@@ -185,7 +182,7 @@ static void run_batch(Runner *runner, Batch *batch) {
             pass->sources[i] = constant_source(runner, batch, i, interleaves);
         }
     }
-    pass_emit(lowering, pass);
+    interior_emit(lowering, pass);
     for (int32_t i = 0; i < pass->source_count; i++) {
         const uint32_t leaf = step->cut->leaves[i]->index;
         if ((step->staged >> i & 1) && --runner->readers[leaf] == 0) {
@@ -234,10 +231,6 @@ static void run_schedule(Lowering *lowering, const Drawing *drawing) {
     lowering->scratch_taken = scratch_before;
 }
 
-static bool has_both_signs(IrRange range) {
-    return range.low < 0 && range.high > 0;
-}
-
 static Value lies_apart(Lowering *lowering, const Drawing *drawing, const View *view) {
     const View *into = &drawing->views[0];
     Value apart = NOT_EQUAL(into->address, view->address);
@@ -249,15 +242,39 @@ static Value lies_apart(Lowering *lowering, const Drawing *drawing, const View *
     return apart;
 }
 
-// A source that may lie on either side of the destination has to go through scratch space, but
-// mostly it lies apart, which a test at run time can tell.
-void planes_draw(Lowering *lowering, const Drawing *drawing) {
+// Each way that the one source can lie has an order of rows and words that is safe.
+static void draw_by_direction(Lowering *lowering, const Drawing *drawing) {
+    const View *into = &drawing->views[0], *from = &drawing->views[1];
+    const Axis axis = has_both_signs(from->overlap.distance[AXIS_Y]) ? AXIS_Y : AXIS_X;
+    if (!has_both_signs(from->overlap.distance[axis])) {
+        run_schedule(lowering, drawing);
+        return;
+    }
+    const PlanStep *ways[2];
+    for (size_t is_onwards = 0; is_onwards < COUNT_OF(ways); is_onwards++) {
+        const Drawing way = drawing_copy(lowering, drawing);
+        IrRange *distance = &way.views[1].overlap.distance[axis];
+        *distance = is_onwards ? (IrRange){1, distance->high} : (IrRange){distance->low, 0};
+        plan_begin(lowering->planner);
+        draw_by_direction(lowering, &way);
+        ways[is_onwards] = plan_end(lowering->planner);
+    }
+    plan_if(lowering->planner, LESS(from->at[axis], into->at[axis]), ways[true], ways[false]);
+}
+
+static bool has_direction(const Drawing *drawing, const View *view) {
+    return !view_is_tiled(view) && !view_is_column(view) && !view_is_column(drawing->views);
+}
+
+// Sources that may lie on either side of the destination have to go through scratch space, but
+// mostly they lie apart, which a test at run time can tell.
+static void draw_apart_or_not(Lowering *lowering, const Drawing *drawing) {
     Planner *planner = lowering->planner;
     Drawing hoped = drawing_copy(lowering, drawing);
     Value apart = VALUE(1);
     for (View *view = hoped.views + 1; view < hoped.views + hoped.view_count; view++) {
         const IrRange *distance = view->overlap.distance;
-        if (!view_is_tiled(view) && !view_is_column(view) && !view_is_column(hoped.views) &&
+        if (has_direction(drawing, view) &&
             (has_both_signs(distance[AXIS_X]) || has_both_signs(distance[AXIS_Y]))) {
             apart = BOTH(apart, lies_apart(lowering, drawing, view));
             view->overlap = (Overlap){0};
@@ -273,4 +290,10 @@ void planes_draw(Lowering *lowering, const Drawing *drawing) {
         run_schedule(lowering, drawing);
     }
     plan_if_likely(planner, apart, direct, plan_end(planner));
+}
+
+void planes_draw(Lowering *lowering, const Drawing *drawing) {
+    const bool is_a_move = drawing->view_count == 2 && has_direction(drawing, &drawing->views[1]) &&
+                           drawing->value->kind == IR_PIXEL_REGION;
+    (is_a_move ? draw_by_direction : draw_apart_or_not)(lowering, drawing);
 }

@@ -94,8 +94,10 @@ static void refuse_in_copper_list(const Lowering *lowering) {
                      "pixels bit for bit; move the statement to a blit that the CPU calls");
 }
 
-static void draw_inside(Lowering *lowering, const void *context, const Drawing *drawing) {
-    (void)context;
+static void draw_inside(Lowering *lowering, const Drawing *drawing) {
+    if (plot_draw(lowering, drawing)) {
+        return;
+    }
     if (is_of_columns(drawing)) {
         const Drawing plain = with_plain_constants(lowering, drawing);
         if (columns_draw(lowering, &plain)) {
@@ -116,5 +118,5 @@ static void draw_inside(Lowering *lowering, const void *context, const Drawing *
 void drawing_lower(Lowering *lowering, const Drawing *drawing) {
     Drawing surveyed = drawing_copy(lowering, drawing);
     drawing_survey(lowering, &surveyed);
-    drawing_clip(lowering, &surveyed, draw_inside, NULL);
+    drawing_clip(lowering, &surveyed, draw_inside);
 }

@@ -162,18 +162,6 @@ static Stream at_constant(Lowering *lowering, Stream stream, int32_t x, int32_t 
                     .plane_step = stream.plane_step, .phase_class = (uint32_t)x & 15};
 }
 
-static void copy_planes(Lowering *lowering, Stream to, Stream from, const int32_t size[AXIS_COUNT],
-                        uint32_t planes) {
-    Pass pass = {PASS_DRAW,        to,
-                 {from},           .source_count = 1,
-                 .old = NO_SOURCE, .size = {VALUE(size[AXIS_X]), VALUE(size[AXIS_Y])},
-                 .planes = planes};
-    for (uint32_t plane = 0; plane < planes; plane++) {
-        pass.functions[plane].truth = logic_input_table(0);
-    }
-    pass_emit(lowering, &pass);
-}
-
 // The tile is copied once, and what is there is then doubled, across and down.
 Stream source_repeat_tile(Lowering *lowering, const Drawing *drawing, uint32_t view,
                           uint32_t first_plane, uint32_t planes) {
@@ -188,17 +176,17 @@ Stream source_repeat_tile(Lowering *lowering, const Drawing *drawing, uint32_t v
     stream.address =
         lowering_take_scratch(lowering, (uint32_t)(stream.stride * layout.height)).address;
     const Stream corner = at_constant(lowering, stream, 0, 0);
-    copy_planes(lowering, corner,
-                at_constant(lowering, source_of_plane(lowering, drawing, view, first_plane),
-                            tile->at[AXIS_X]->number, tile->at[AXIS_Y]->number),
-                done, planes);
+    pass_copy(lowering, corner,
+              at_constant(lowering, source_of_plane(lowering, drawing, view, first_plane),
+                          tile->at[AXIS_X]->number, tile->at[AXIS_Y]->number),
+              (Value[]){VALUE(done[AXIS_X]), VALUE(done[AXIS_Y])}, planes);
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
         while (done[axis] < wanted[axis]) {
             int32_t size[AXIS_COUNT] = {done[AXIS_X], done[AXIS_Y]}, to[AXIS_COUNT] = {0};
             size[axis] = MINIMUM(done[axis], wanted[axis] - done[axis]);
             to[axis] = done[axis];
-            copy_planes(lowering, at_constant(lowering, stream, to[AXIS_X], to[AXIS_Y]), corner,
-                        size, planes);
+            pass_copy(lowering, at_constant(lowering, stream, to[AXIS_X], to[AXIS_Y]), corner,
+                      (Value[]){VALUE(size[AXIS_X]), VALUE(size[AXIS_Y])}, planes);
             done[axis] += size[axis];
         }
     }

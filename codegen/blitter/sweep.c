@@ -158,7 +158,7 @@ static void merge_planes(Lowering *lowering, Stack *stack) {
         plan_is_constant(sweep->height) && sweep->height->number * planes <= INT16_MAX;
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         const Stream *stream = &sweep->channels[channel];
-        is_interleaved &= stream->stride == planes * stream->plane_step;
+        is_interleaved &= stream_is_interleaved(stream, sweep->planes);
         is_continuous &= !stream->period &&
                          stream->plane_step == (int64_t)sweep->height->number * stream->stride;
     }

@@ -27,6 +27,10 @@ typedef struct Overlap {
     IrRange distance[AXIS_COUNT]; // the destination's position less the source's
 } Overlap;
 
+static inline bool has_both_signs(IrRange range) {
+    return range.low < 0 && range.high > 0;
+}
+
 // What one channel reads or writes: a plane of bits, or a word in a data register.
 typedef struct Stream {
     Value address; // of pixel (0, 0) of the first plane
@@ -40,6 +44,10 @@ typedef struct Stream {
     Value end_phase;      // of the last pixel, where x and the width do not show it; else NULL
     Overlap overlap;
 } Stream;
+
+static inline bool stream_is_interleaved(const Stream *stream, uint32_t planes) {
+    return stream->stride == (int32_t)planes * stream->plane_step;
+}
 
 typedef struct Sweep {
     // Each x is any pixel of the word that comes first, and each y is the top row.

@@ -60,10 +60,6 @@ int32_t pass_width_limit(Lowering *lowering, const Pass *pass, const Wiring *wir
            (phase > 0 && (wiring->is_masked || pass->kind == PASS_SCRATCH) ? WORD_BITS : 0);
 }
 
-static bool has_both_signs(IrRange range) {
-    return range.low < 0 && range.high > 0;
-}
-
 // Within a row, a direction is safe if it reads each word before it writes there. The write of a
 // word follows the reads for the next, which makes both safe for a move of up to one word.
 static bool overlap_allows(const Overlap *overlap, bool is_descending) {
@@ -161,17 +157,28 @@ static bool needs_masks(Lowering *lowering, const Pass *pass) {
     return has_edge && pass->kind != PASS_SCRATCH;
 }
 
+static int32_t word_cycles(const Pass *pass, const Wiring *wiring) {
+    const Stream *b = pass_source(pass, wiring, CHANNEL_B);
+    const Stream *c = pass_source(pass, wiring, CHANNEL_C);
+    return 2 + (b && !b->word) + (c && !c->word && pass->kind != PASS_TEST);
+}
+
+int32_t pass_row_cycles(Lowering *lowering, const Pass *pass, const Wiring *wiring) {
+    Value phase = pass_phase(lowering, pass, &pass->destination);
+    const bool has_spare_word = wiring->course >= COURSE_EITHER || pass->kind == PASS_SCRATCH;
+    const int64_t words = lowering_words(lowering, phase, pass->size[AXIS_X])->range.high;
+    return word_cycles(pass, wiring) * ((int32_t)words + has_spare_word);
+}
+
 static int32_t cost_of(const Pass *pass, const Wiring *wiring) {
-    const Stream *b = pass_source(pass, wiring, CHANNEL_B),
-                 *c = pass_source(pass, wiring, CHANNEL_C);
-    const int64_t cycles = 2 + (b && !b->word) + (c && !c->word && pass->kind != PASS_TEST);
+    const int64_t cycles = word_cycles(pass, wiring);
     const bool is_cut = wiring->course >= COURSE_EITHER;
     const int64_t words =
         MINIMUM(pass->size[AXIS_X]->range.high / WORD_BITS + 1, TYPICAL_WORDS) + is_cut;
     const int64_t rows = MINIMUM(pass->size[AXIS_Y]->range.high, TYPICAL_ROWS);
     const bool has_masks = wiring->is_masked || wiring->sources[CHANNEL_A] != NO_SOURCE;
     return (int32_t)(cycles * words * rows + (1 + is_cut) * SET_UP_CYCLES + has_masks +
-                     (b != NULL));
+                     (wiring->sources[CHANNEL_B] != NO_SOURCE));
 }
 
 static void try_wiring(Lowering *lowering, const Pass *pass, Wiring wiring, Wiring *best) {

@@ -27,6 +27,10 @@ class Bitmap:
     def size(self):
         return self.width, self.height
 
+    @property
+    def is_large(self):
+        return max(self.size) > 150
+
 
 @dataclass
 class Parameter:
@@ -102,11 +106,13 @@ class Expressions(Declarations):
     def __init__(self, seed):
         super().__init__(seed)
         self.parameters = None  # None in a copper list, where all must be constant
+        self.constancy = 0.45  # the share of integers that are constants
         self.sources = [self.bitmap((30, 90), (6, 20)) for _ in range(5)]
         self.sources += [self.bitmap((20, 70), (4, 14), is_constant=True) for _ in range(4)]
         self.sources += [self.bitmap((3, 9), (1, 5)), self.bitmap((6, 9), (1, 4), is_constant=True)]
         self.chunky = [self.bitmap((6, 20), (2, 6), format, self.chance(0.2))
                        for format in FORMAT_BITS]
+        self.screens = [self.bitmap((260, 340), (30, 40), is_constant=each) for each in (0, 0, 1)]
         self.wide = self.bitmap((1100, 1300), (2, 3))
         self.tall = self.bitmap((10, 20), (1030, 1100))
         self.offsets = self.numbers('i16', 8, -20, 70)
@@ -127,7 +133,7 @@ class Expressions(Declarations):
     def integer(self, low, high, is_wild=False):
         """A constant, or a run-time value, that lies about low..=high."""
         pick = self.random
-        if self.is_full() or self.chance(0.45):
+        if self.is_full() or self.chance(self.constancy):
             is_extreme = is_wild and self.chance(0.01)
             return str(pick.choice(EXTREMES) if is_extreme else pick.randint(low, high))
         if self.parameters and self.chance(0.2):
@@ -139,7 +145,7 @@ class Expressions(Declarations):
         if self.chance(0.7):
             return name
         return self.one_of(f'({name} & -16)', f'({name} & -8)', f'{self.offsets}[{name} & 7]',
-                           f'({name} / 3 * 3)', f'({low + high} - {name})', f'({name} | 1)',
+                           f'({name} / 3 * 3)', f'({high} - {name} + {low})', f'({name} | 1)',
                            f'clamp({name} * 2, {low}, {high})')
 
     def color(self, into):
@@ -152,7 +158,9 @@ class Expressions(Declarations):
         return ('0' if self.chance(0.15) else x), y
 
     def size(self, bitmap):
-        width, height = (self.random.randint(1010 if whole > 1024 else 1, whole)
+        if self.chance(0.05):
+            return 1, 1
+        width, height = (self.random.randint(whole - whole // 10 if bitmap.is_large else 1, whole)
                          for whole in bitmap.size)
         return ((width + 15) // 16 * 16 if self.chance(0.3) else width), height
 
@@ -192,7 +200,8 @@ class Expressions(Declarations):
 
     def source(self, into, size, place):
         """`place` is that of the destination, or None in a collision test."""
-        others = [self.wide] if size[0] > 200 else [self.tall] if size[1] > 200 else self.sources
+        others = ([self.tall] if size[1] > 400 else [self.wide] if size[0] > 400 else
+                  self.screens if size[0] > 120 else self.sources)
         if into.format or (self.parameters is not None and self.chance(0.01)):
             alike = [other for other in self.chunky if other.format == into.format]
             others = alike * 20 + others[:1] + self.chunky
@@ -242,6 +251,17 @@ class Statements(Expressions):
             text += f' through {self.source(into, size, place)}'
         return f'{text} clip {self.rectangle(into)[2]}' if self.chance(0.2) else text
 
+    def scroll(self, into):
+        """Within a window of whole words, or all of the bitmap."""
+        left = self.one_of(0, 16) if into.width > 32 else 0
+        width = self.one_of(into.width - left, (into.width - left + 15) // 16 * 16)
+        across = self.one_of(self.random.randint(-20, 20), self.random.randint(-4, 4))
+        if self.chance(0.3):
+            return f'{into.name} = {into.name}[{self.integer(-20, 20)}, {self.integer(-2, 2)}]'
+        size = f'{max(1, width - abs(across))}, {into.height}'
+        return (f'{into.name}[{left + max(across, 0)}, 0, {size}] = '
+                f'{into.name}[{left + max(-across, 0)}, {self.one_of(0, 0, 1, -1)}]')
+
     def sprite(self):
         """Gives a picture or a cell, its mask, and its size."""
         is_cell = self.chance(0.5)
@@ -261,8 +281,11 @@ class Statements(Expressions):
         font = self.random.choice(self.sheets[:3])
         letters = ''.join(self.random.choices('ABCDEF', k=self.random.randint(1, 5)))
         x, y = self.position(into, (font.width * len(letters), font.height))
+        x = '0' if x in map(str, EXTREMES) else x
+        characters = self.one_of(f'"{letters}"', f'"{letters}"', self.numbers('u8', 3, 65, 70),
+                                 f'[66, {self.within(65, 70)}]')
         options = self.one_of('', f', color: {self.color(into)}', f', advance: {font.width + 1}')
-        return f'text({into.name}, {font.name}, "{letters}", {x}, {y}, first: \'A\'{options})'
+        return f'text({into.name}, {font.name}, {characters}, {x}, {y}, first: 65{options})'
 
     def tile_map(self, into):
         tiles = self.random.choice(self.sheets)
@@ -346,7 +369,7 @@ class Statements(Expressions):
 
 ANYWHERE = {Statements.assignment: 40, Statements.bob: 15, Statements.words: 7, Statements.line: 8,
             Statements.edge: 3, Statements.fill: 3, Statements.polygon: 4, Statements.text: 3,
-            Statements.raw: 1}
+            Statements.scroll: 6, Statements.raw: 1}
 IN_ROUTINES = {**ANYWHERE, Statements.collision: 6, Statements.tile_map: 2, Statements.saved_bob: 2}
 
 
@@ -363,7 +386,8 @@ class Program(Statements):
 
     def statement(self, into, kinds):
         self.statement_count += 1
-        return self.random.choices(list(kinds), kinds.values())[0](self, into)
+        kind = self.random.choices(list(kinds), kinds.values())[0]
+        return (Statements.scroll if into.is_large and self.chance(0.15) else kind)(self, into)
 
     def destination(self):
         roll = self.random.random()
@@ -371,15 +395,18 @@ class Program(Statements):
             return self.bitmap((1030, 1300), (1, 3))
         if roll < 0.045:
             return self.bitmap((5, 16), (1030, 1100))
-        if roll < 0.1:
-            return self.bitmap((6, 20), (2, 6), self.one_of(*FORMAT_BITS))
+        if roll < 0.15:
+            return self.bitmap((160, 260), (20, 30))
+        if roll < 0.2:
+            return self.bitmap((6, 20), (2, 6), self.one_of(*FORMAT_BITS),
+                               options=', memory: fast' * self.chance(0.2))
         return self.bitmap((10, 100), (5, 16))
 
     def body(self, into, declared):
         body = [self.statement(into, IN_ROUTINES)]
         while self.chance(0.15):
             # Where `into` is a parameter, this may read the buffer that it points at.
-            is_source = not declared.format and max(declared.size) <= 200
+            is_source = not declared.format and not declared.is_large
             self.sources += [declared] * is_source
             body.append(self.statement(into, IN_ROUTINES))
             self.sources = [source for source in self.sources if source is not declared]
@@ -390,7 +417,7 @@ class Program(Statements):
         return body
 
     def add_routine(self):
-        self.parameters = []
+        self.parameters, self.constancy = [], self.one_of(0.1, 0.45, 0.45, 0.9)
         name, declared = self.name('routine'), self.destination()
         is_passed = self.chance(0.15)
         body = self.body(replace(declared, name='to') if is_passed else declared, declared)
@@ -402,7 +429,7 @@ class Program(Statements):
         for _ in range(CALLS_OF_A_ROUTINE):
             numbers = [self.random.choice(each.useful) for each in self.parameters]
             self.calls.append((name, *numbers, *passed))
-        if self.parameters and self.chance(0.15):
+        if self.parameters and not declared.format and self.chance(0.15):
             self.add_caller(name, passed)
 
     def add_caller(self, callee, passed):
