@@ -91,8 +91,8 @@ static void run_round(Evaluator *evaluator, Node *loop, void *context) {
 static void run_for(Evaluator *evaluator, Node *node) {
     IrValue items = evaluate(evaluator, node->subject);
     // Only a CPU can count, so elsewhere loop(...) is unrolled like any constant range.
-    const bool has_cpu = evaluator->context.place & IN_CODE &&
-                         evaluator->target->family & (FAMILY_AMIGA | FAMILY_PORTABLE);
+    const bool has_cpu =
+        evaluator->context.place & (IN_CODE | IN_JOB) && evaluator->target->family != FAMILY_XY2000;
     if (items.kind == IR_VALUE_RANGE &&
         (value_length(items) < 0 || (items.span->is_looped && has_cpu))) {
         run_counted_loop(evaluator, node, items.span);

@@ -95,7 +95,8 @@ static bool call_only(AmigaDevice *device, uint32_t address, AmigaCpuRegisters *
     registers->a[A6] = CHIP_REGISTER_BASE;
     registers->a[A7] = AMIGA_DEVICE_STACK_TOP;
     const AmigaCpuRegisters before = *registers;
-    const AmigaRun run = amiga_call(device->amiga, address, registers, AMIGA_DEVICE_CLOCK_LIMIT);
+    const AmigaRun run =
+        amiga_call(device->amiga, address, registers, amiga_device_time_limit(device));
     *cycles = (int64_t)run.cpu_cycles;
     return run.stop == AMIGA_STOP_RETURNED ? check_preserved(device, &before, registers, clobbers)
                                            : amiga_device_fail(device, run.stop);
@@ -106,8 +107,8 @@ bool amiga_device_call_address(AmigaDevice *device, uint32_t address, AmigaCpuRe
     if (!call_only(device, address, registers, clobbers, cycles)) {
         return false;
     }
-    const AmigaRun run =
-        amiga_run(device->amiga, (AmigaUntil){AMIGA_DEVICE_CLOCK_LIMIT, .blitter_idle = true});
+    const AmigaRun run = amiga_run(
+        device->amiga, (AmigaUntil){amiga_device_time_limit(device), .blitter_idle = true});
     return run.stop == AMIGA_STOP_BLITTER_IDLE || amiga_device_fail(device, run.stop);
 }
 

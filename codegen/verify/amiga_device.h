@@ -57,5 +57,11 @@ void amiga_device_set_next_frame(AmigaDevice *device, uint32_t frame);
 uint32_t amiga_frame_limit(const IrProgram *program);
 bool amiga_device_run_frames(Device *device, uint32_t count, FrameObserver observe, void *context);
 
-// Time limits, in colour clocks: about a minute of the Amiga's time.
-enum { AMIGA_DEVICE_CLOCK_LIMIT = 200000000, AMIGA_DEVICE_STACK_TOP = 0x2000 };
+// How long a call or a frame may take, in colour clocks. It is a number of CPU cycles, so that a
+// faster CPU is not simulated for longer: 28 seconds of an A500's time.
+static inline uint64_t amiga_device_time_limit(const AmigaDevice *device) {
+    const AmigaProfile *profile = device->product->profile;
+    return UINT64_C(200000000) * profile->color_clock_hz / profile->cpu_hz;
+}
+
+enum { AMIGA_DEVICE_STACK_TOP = 0x2000 };

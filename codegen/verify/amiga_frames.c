@@ -28,7 +28,7 @@ static void take_over(AmigaDevice *device) {
 }
 
 static bool run_to(AmigaDevice *device, AmigaUntil until, AmigaStop *stop) {
-    until.clocks = AMIGA_DEVICE_CLOCK_LIMIT;
+    until.clocks = amiga_device_time_limit(device);
     *stop = amiga_run(device->amiga, until).stop;
     device->has_ended |= *stop == AMIGA_STOP_RETURNED;
     return (*stop != AMIGA_STOP_FAULT && *stop != AMIGA_STOP_TIME_LIMIT) ||

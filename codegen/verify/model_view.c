@@ -87,12 +87,29 @@ static uint32_t whole_element(const ModelView *view, int32_t x, int32_t y) {
     return element;
 }
 
+// The commonest chunky pixel, for speed alone. NULL for any other.
+static uint8_t *byte_pixel(const ModelView *view, int32_t x, int32_t y) {
+    const IrSurface *surface = view->surface;
+    return surface->kind == IR_SURFACE_PIXELS && surface->buffer->format == IR_FORMAT_INDEX8
+               ? view->bytes + (size_t)y * surface->buffer->stride + x
+               : NULL;
+}
+
 uint32_t model_view_get(const ModelView *view, int32_t x, int32_t y) {
+    const uint8_t *byte = byte_pixel(view, x, y);
+    if (byte) {
+        return *byte;
+    }
     return part_of(view->surface, whole_element(view, x, y));
 }
 
 void model_view_set(const ModelView *view, int32_t x, int32_t y, uint32_t value) {
     const IrSurface *surface = view->surface;
+    uint8_t *byte = byte_pixel(view, x, y);
+    if (byte) {
+        *byte = (uint8_t)value;
+        return;
+    }
     if (surface->kind == IR_SURFACE_PLANE) {
         value = (whole_element(view, x, y) & ~(1U << surface->plane)) | (value & 1)
                                                                             << surface->plane;
