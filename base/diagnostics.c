@@ -174,6 +174,25 @@ void diagnostics_rewind(Diagnostics *diagnostics, DiagnosticsMark mark) {
     diagnostics->last_was_dropped = true;
 }
 
+// Reports are few, and those of different files keep their order.
+void diagnostics_sort(Diagnostics *diagnostics, DiagnosticsMark mark) {
+    Report *reports = diagnostics->reports;
+    for (size_t next = mark.reports; next < arrlenu(reports); next++) {
+        const Report report = reports[next];
+        const Position position = position_for_user(report.position);
+        size_t at = next;
+        for (; at > mark.reports; at--) {
+            const Position before = position_for_user(reports[at - 1].position);
+            if (before.source != position.source || before.offset <= position.offset) {
+                break;
+            }
+            reports[at] = reports[at - 1];
+        }
+        reports[at] = report;
+    }
+    diagnostics->last_was_dropped = true;
+}
+
 static void enable(Severity *severity) {
     *severity = *severity == SEVERITY_OFF ? SEVERITY_WARNING : *severity;
 }

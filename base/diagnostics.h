@@ -45,6 +45,8 @@ typedef struct DiagnosticsMark {
 } DiagnosticsMark;
 DiagnosticsMark diagnostics_mark(const Diagnostics *diagnostics);
 void diagnostics_rewind(Diagnostics *diagnostics, DiagnosticsMark mark);
+// Puts what was reported since the mark in the order of the source.
+void diagnostics_sort(Diagnostics *diagnostics, DiagnosticsMark mark);
 
 // Takes what follows -W: NAME, no-NAME, error, error=NAME or all. False if it is none of these.
 bool diagnostics_configure(Diagnostics *diagnostics, const char *option);

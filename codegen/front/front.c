@@ -144,14 +144,15 @@ static bool run_passes(Evaluator *evaluator, Collector *collector, const Source 
 }
 
 static IrProgram *evaluate_file(Files *files, const FrontOptions *options) {
-    const size_t errors = diagnostics_error_count(files->diagnostics);
+    const DiagnosticsMark mark = diagnostics_mark(files->diagnostics);
     const Source *source = files_read_source(files, (Position){0}, options->path);
     if (!source) {
         return NULL;
     }
     Evaluator *evaluator = evaluator_create(files, syntax_create(files->arena, files->diagnostics));
-    if (!run_passes(evaluator, collect_create(evaluator, options), source) ||
-        diagnostics_error_count(files->diagnostics) > errors) {
+    const bool is_whole = run_passes(evaluator, collect_create(evaluator, options), source);
+    diagnostics_sort(files->diagnostics, mark); // evaluation goes by need
+    if (!is_whole || diagnostics_error_count(files->diagnostics) > mark.errors) {
         return NULL;
     }
     evaluator->pass->program->target = evaluator->target;

@@ -221,9 +221,8 @@ IrValue function_backgrounds(FunctionContext *context, const IrCall *call) {
     Evaluator *evaluator = evaluator_of(context);
     const IrBuffer *screen = ir_value(call, "screen")->buffer;
     const uint32_t count = (uint32_t)ir_number(call, "count");
-    if (evaluator->context.place || screen->origin_x || screen->origin_y) {
-        return evaluator_fail_at(evaluator, call->position,
-                                 "backgrounds() belongs in a `const`, for a bitmap with no origin");
+    if (evaluator->context.place) {
+        return evaluator_fail_at(evaluator, call->position, "backgrounds() belongs in a `const`");
     }
     IrBuffer pixels = {data_internal_name(evaluator, "saved"),
                        call->position,

@@ -164,6 +164,11 @@ static void report_unknown(Evaluator *evaluator, const Node *node) {
     if (diagnostics_mark(evaluator->diagnostics).reports == errors) {
         return; // a repeat, which needs no search
     }
+    if (strcmp(node->name->text, "frame") == 0) {
+        diagnostics_cure(evaluator->diagnostics,
+                         "it is known inside `every frame` alone; pass it as an argument");
+        return;
+    }
     Suggestion suggestion = {.wanted = node->name->text};
     for (ptrdiff_t i = 0; i < shlen(evaluator->syntax->names); i++) {
         const Name *name = evaluator->syntax->names[i].value;

@@ -180,6 +180,16 @@ static bool is_confined_to_line(const Parser *parser, const Token *token) {
            line.size > 0 && !is_among(line.data[line.size - 1], ",([");
 }
 
+// Whether the token is the second after a semicolon, as in an assembler's comment.
+static bool follows_semicolon(const Parser *parser, const Token *token) {
+    const char *text = parser->source->text;
+    uint32_t at = parser->before_previous.span.start;
+    while (at > 0 && isblank((uint8_t)text[at - 1])) {
+        at--;
+    }
+    return at > 0 && text[at - 1] == ';' && token->kind != TOKEN_LINE_END;
+}
+
 static void explain(Parser *parser, const Token *token, bool wants_name) {
     Diagnostics *diagnostics = parser->syntax->diagnostics;
     const Token *bracket = open_bracket(parser);
@@ -196,6 +206,8 @@ static void explain(Parser *parser, const Token *token, bool wants_name) {
                          spelling(parser, token->span));
     } else if (token->kind == TOKEN_PRODUCT && token->value.number == IR_REMAINDER) {
         diagnostics_cure(diagnostics, "write a binary number as 0b1010");
+    } else if (follows_semicolon(parser, token)) {
+        diagnostics_cure(diagnostics, "a comment starts with //");
     } else if (parser->before_previous.kind == TOKEN_NAME && token->kind != TOKEN_LINE_END) {
         suggest_keyword(parser, &parser->before_previous);
     }
