@@ -203,10 +203,11 @@ static bool test_without_blit(Lowering *lowering, const Drawing *drawing, const 
     return true;
 }
 
-static void run_schedule(Lowering *lowering, const Drawing *drawing) {
+void schedule_run(Lowering *lowering, const Schedule *schedule) {
+    const Drawing *drawing = schedule->drawing;
     Arena *arena = lowering->arena;
     const uint64_t scratch_before = lowering->scratch_taken;
-    Runner runner = {lowering, schedule_make(lowering, drawing),
+    Runner runner = {lowering, *schedule,
                      .tiles = ARENA_ARRAY(arena, RepeatedTile, drawing->view_count)};
     runner.scratch = ARENA_ARRAY(arena, Scratch, runner.schedule.node_count);
     runner.readers = ARENA_ARRAY(arena, uint32_t, runner.schedule.node_count);
@@ -231,69 +232,3 @@ static void run_schedule(Lowering *lowering, const Drawing *drawing) {
     lowering->scratch_taken = scratch_before;
 }
 
-static Value lies_apart(Lowering *lowering, const Drawing *drawing, const View *view) {
-    const View *into = &drawing->views[0];
-    Value apart = NOT_EQUAL(into->address, view->address);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        Value distance = UNARY(PLAN_NEGATE, SUBTRACT(view->at[axis], into->at[axis]));
-        apart = EITHER(apart, LESS_EQUAL(drawing->size[axis],
-                                         GREATEST(distance, UNARY(PLAN_NEGATE, distance))));
-    }
-    return apart;
-}
-
-// Each way that the one source can lie has an order of rows and words that is safe.
-static void draw_by_direction(Lowering *lowering, const Drawing *drawing) {
-    const View *into = &drawing->views[0], *from = &drawing->views[1];
-    const Axis axis = has_both_signs(from->overlap.distance[AXIS_Y]) ? AXIS_Y : AXIS_X;
-    if (!has_both_signs(from->overlap.distance[axis])) {
-        run_schedule(lowering, drawing);
-        return;
-    }
-    const PlanStep *ways[2];
-    for (size_t is_onwards = 0; is_onwards < COUNT_OF(ways); is_onwards++) {
-        const Drawing way = drawing_copy(lowering, drawing);
-        IrRange *distance = &way.views[1].overlap.distance[axis];
-        *distance = is_onwards ? (IrRange){1, distance->high} : (IrRange){distance->low, 0};
-        plan_begin(lowering->planner);
-        draw_by_direction(lowering, &way);
-        ways[is_onwards] = plan_end(lowering->planner);
-    }
-    plan_if(lowering->planner, LESS(from->at[axis], into->at[axis]), ways[true], ways[false]);
-}
-
-static bool has_direction(const Drawing *drawing, const View *view) {
-    return !view_is_tiled(view) && !view_is_column(view) && !view_is_column(drawing->views);
-}
-
-// Sources that may lie on either side of the destination have to go through scratch space, but
-// mostly they lie apart, which a test at run time can tell.
-static void draw_apart_or_not(Lowering *lowering, const Drawing *drawing) {
-    Planner *planner = lowering->planner;
-    Drawing hoped = drawing_copy(lowering, drawing);
-    Value apart = VALUE(1);
-    for (View *view = hoped.views + 1; view < hoped.views + hoped.view_count; view++) {
-        const IrRange *distance = view->overlap.distance;
-        if (has_direction(drawing, view) &&
-            (has_both_signs(distance[AXIS_X]) || has_both_signs(distance[AXIS_Y]))) {
-            apart = BOTH(apart, lies_apart(lowering, drawing, view));
-            view->overlap = (Overlap){0};
-        }
-    }
-    plan_begin(planner);
-    if (!is_false(apart)) {
-        run_schedule(lowering, &hoped);
-    }
-    const PlanStep *direct = plan_end(planner);
-    plan_begin(planner);
-    if (!is_true(apart)) {
-        run_schedule(lowering, drawing);
-    }
-    plan_if_likely(planner, apart, direct, plan_end(planner));
-}
-
-void planes_draw(Lowering *lowering, const Drawing *drawing) {
-    const bool is_a_move = drawing->view_count == 2 && has_direction(drawing, &drawing->views[1]) &&
-                           drawing->value->kind == IR_PIXEL_REGION;
-    (is_a_move ? draw_by_direction : draw_apart_or_not)(lowering, drawing);
-}

@@ -249,3 +249,20 @@ Schedule schedule_make(Lowering *lowering, const Drawing *drawing) {
     }
     return scheduler.schedule;
 }
+
+// Going backwards, a plane comes into use at its last reader, and is free before its writer.
+uint32_t schedule_scratch_planes(Lowering *lowering, const Schedule *schedule) {
+    bool *is_read_later = ARENA_ARRAY(lowering->arena, bool, schedule->node_count);
+    uint32_t in_use = 0, most = 0;
+    for (size_t index = arrlenu(schedule->steps); index-- > 0;) {
+        const Step *step = &schedule->steps[index];
+        for (uint32_t i = 0; i < step->cut->stream_count; i++) {
+            bool *is_read = &is_read_later[step->cut->leaves[i]->index];
+            in_use += (step->staged >> i & 1) && !*is_read;
+            *is_read |= step->staged >> i & 1;
+        }
+        most = MAXIMUM(most, in_use);
+        in_use -= !step->is_final;
+    }
+    return most;
+}

@@ -27,3 +27,8 @@ Pass schedule_pass(Lowering *lowering, const Schedule *schedule, const Step *ste
 
 // A plane of scratch space, in line with the destination and with a spare word on its left.
 Stream schedule_scratch(Lowering *lowering, const Drawing *drawing);
+
+// The most planes of scratch space that are in use at once.
+uint32_t schedule_scratch_planes(Lowering *lowering, const Schedule *schedule);
+
+void schedule_run(Lowering *lowering, const Schedule *schedule);

@@ -83,6 +83,7 @@ static Value old_window(Lowering *lowering, const Element *element, uint32_t fir
 static Value add_channels(Lowering *lowering, const Element *element, const Term *addend,
                           IrFormat format, uint32_t first) {
     Value sum = VALUE(0);
+    int32_t spare_bits = ALL_ONES; // which belong to no channel, and stay as they are
     for (size_t i = 0; i < COUNT_OF(IR_FORMATS[format].channels); i++) {
         const IrChannel channel = IR_FORMATS[format].channels[i];
         const int32_t largest = (1 << channel.bits) - 1;
@@ -90,9 +91,10 @@ static Value add_channels(Lowering *lowering, const Element *element, const Term
             Value added = ADD(AND(old_window(lowering, element, channel.shift), largest),
                               AND(term_window(lowering, element, addend, channel.shift), largest));
             sum = OR(sum, SHIFT_LEFT(LEAST(added, largest), channel.shift % WORD_BITS));
+            spare_bits &= ~(largest << channel.shift % WORD_BITS);
         }
     }
-    return sum;
+    return OR(sum, AND(old_window(lowering, element, first), spare_bits));
 }
 
 static Value add_to_old(Lowering *lowering, const Element *element, const Term *addend,

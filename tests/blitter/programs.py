@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 TARGETS = ('a500', 'a1200', 'a500', 'a600')
 EXTREMES = (-32768, -32767, -16384, 16384, 32766, 32767)
-FORMAT_BITS = {'index1': 1, 'index2': 2, 'index4': 4, 'index8': 8, 'rgb565': 16, 'rgba8888': 32}
+FORMAT_BITS = {'index1': 1, 'index2': 2, 'index4': 4, 'index8': 8, 'rgb444': 16, 'rgb565': 16,
+               'rgba8888': 32}
 PARAMETER_LIMIT = 6
 CALLS_OF_A_ROUTINE = 3
 
