@@ -1,14 +1,11 @@
-// A line of `major` steps along its long axis and `minor` along the other has, at step i, gone
-// (minor * i + major / 2) / major along the short axis. Clipping solves that for the first and the
-// last step inside, and starts the hardware there with the remainder as its error term, so no pixel
-// moves. Lengths and steps are unsigned words.
-#include "codegen/blitter/line.h"
+// Draws lines and edges by the blitter's line mode, or pixel by pixel where that cannot.
+#include "codegen/blitter/calls.h"
+#include "codegen/blitter/slope.h"
 
 #include <string.h>
 
 enum {
     LONGEST_MAJOR = 16383, // twice this must fit a modulo
-    NEAR = 8191,           // sums of coordinates up to this fit a word
     LINE_CHANNELS = 0xb00,
     BLTCON1_ONE_DOT = 0x02,
     BLTCON1_AUL = 0x04,
@@ -17,56 +14,10 @@ enum {
     BLTCON1_SIGN = 0x40,
 };
 
-// What decides BLTCON1. Their sum is an offset in a table of words.
-enum { LEFTWARDS = 2, UPWARDS = 4, STEEP = 8, NEGATIVE_ERROR = 16 };
-
-typedef struct Slope {
-    const Line *line;
-    Value is_backwards[AXIS_COUNT];
-    Value is_steep;
-    Value major, minor;
-    Value octant; // a sum of LEFTWARDS, UPWARDS and STEEP
-} Slope;
-
-typedef struct Point {
-    Value step, remainder;
-    Value at[AXIS_COUNT];
-} Point;
-
-// Both ends are included.
-typedef struct Bounds {
-    Value low[AXIS_COUNT], last[AXIS_COUNT];
-} Bounds;
-
 typedef struct Stretch {
     const Slope *slope;
     Value first; // step
 } Stretch;
-
-Canvas canvas_of(Lowering *lowering, const IrRegion *region) {
-    Planner *planner = lowering->planner;
-    const IrSurface *surface = region->surface;
-    const Value at[] = {plan_expression(planner, region->x), plan_expression(planner, region->y)};
-    const Value size[] = {plan_expression(planner, region->width),
-                          plan_expression(planner, region->height)};
-    Canvas canvas = {view_of(lowering, surface, VALUE(0), VALUE(0)), .depth = surface->depth};
-    canvas.first_plane = surface->kind == IR_SURFACE_PLANE ? surface->plane : 0;
-    canvas.window = window_of(lowering, &canvas.view, at, size);
-    return canvas;
-}
-
-const Term *canvas_old(Lowering *lowering, const Canvas *canvas) {
-    return term_of_planes(lowering, 0, canvas->first_plane, canvas->depth);
-}
-
-void canvas_draw(Lowering *lowering, const Canvas *canvas, const Value at[AXIS_COUNT],
-                 const Value size[AXIS_COUNT], const Term *value, const View *source) {
-    View views[] = {canvas->view, source ? *source : canvas->view};
-    views[0].at[AXIS_X] = at[AXIS_X];
-    views[0].at[AXIS_Y] = at[AXIS_Y];
-    drawing_lower(lowering, &(Drawing){views, source ? 2 : 1, canvas->first_plane, canvas->depth,
-                                       value, .size = {size[AXIS_X], size[AXIS_Y]}});
-}
 
 static int32_t control_of(const Line *line, int32_t choice) {
     const bool is_steep = choice & STEEP;
@@ -86,96 +37,6 @@ static Value look_up_control(Lowering *lowering, const Slope *slope, Value error
     }
     Value address = plan_constant_data(planner, "octants", (Bytes){table, sizeof table}, false);
     return plan_load(planner, PLAN_WORD, ADD(address, choice));
-}
-
-static void swap(Lowering *lowering, Value variable, Value other) {
-    Value before = plan_let(lowering->planner, "swapped", variable);
-    plan_set(lowering->planner, variable, other);
-    plan_set(lowering->planner, other, before);
-}
-
-// For ends that are less than `longest` apart, with one branch for each bit of the octant. It
-// leaves out what only clipping needs.
-static Slope quick_slope_of(Lowering *lowering, const Line *line, int32_t longest) {
-    Planner *planner = lowering->planner;
-    Value offset = plan_variable(planner, "octant", PLAN_WORD,
-                                 (IrRange){0, LEFTWARDS + UPWARDS + STEEP}),
-          lengths[AXIS_COUNT];
-    plan_set(planner, offset, VALUE(0));
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        Value length = plan_variable(planner, "length", PLAN_WORD, (IrRange){-longest, longest});
-        plan_set(planner, length, SUBTRACT(line->to[axis], line->from[axis]));
-        plan_begin(planner);
-        plan_set(planner, length, UNARY(PLAN_NEGATE, length));
-        plan_set(planner, offset, ADD(offset, axis == AXIS_X ? LEFTWARDS : UPWARDS));
-        plan_if(planner, BOTH(axis == AXIS_X || !line->is_edge, LESS(length, 0)), plan_end(planner),
-                NULL);
-        lengths[axis] = length;
-    }
-    plan_begin(planner);
-    swap(lowering, lengths[AXIS_X], lengths[AXIS_Y]);
-    plan_set(planner, offset, ADD(offset, STEEP));
-    plan_if(planner, LESS(lengths[AXIS_X], lengths[AXIS_Y]), plan_end(planner), NULL);
-    return (Slope){line, .major = NARROW(lengths[AXIS_X], 0, longest),
-                   .minor = NARROW(lengths[AXIS_Y], 0, longest), .octant = offset};
-}
-
-static Slope slope_of(Lowering *lowering, const Line *line) {
-    Slope slope = {.line = line};
-    Value lengths[AXIS_COUNT];
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        Value from = line->from[axis], to = line->to[axis];
-        Value difference = SUBTRACT(to, from);
-        const IrRange range = {to->range.low - from->range.high, to->range.high - from->range.low};
-        const bool may_wrap = range.low <= INT16_MIN || range.high > INT16_MAX;
-        slope.is_backwards[axis] = may_wrap ? LESS(to, from) : LESS(difference, 0);
-        lengths[axis] =
-            CHOOSE(slope.is_backwards[axis], UNARY(PLAN_NEGATE, difference), difference);
-        if (!may_wrap) {
-            lengths[axis] = NARROW(lengths[axis], 0, MAXIMUM(-range.low, range.high));
-        }
-        lengths[axis] = LET(axis ? "height" : "width", lengths[axis]);
-    }
-    slope.is_steep = BINARY(PLAN_BELOW, lengths[AXIS_X], lengths[AXIS_Y]);
-    slope.major = LET("major", CHOOSE(slope.is_steep, lengths[AXIS_Y], lengths[AXIS_X]));
-    slope.minor = LET("minor", CHOOSE(slope.is_steep, lengths[AXIS_X], lengths[AXIS_Y]));
-    slope.octant = ADD(ADD(CHOOSE(slope.is_backwards[AXIS_X], LEFTWARDS, 0),
-                           CHOOSE(slope.is_backwards[AXIS_Y], UPWARDS, 0)),
-                       CHOOSE(slope.is_steep, STEEP, 0));
-    return slope;
-}
-
-static Value product_of(Lowering *lowering, Value a, Value b) {
-    return BINARY(PLAN_MULTIPLY_LONG_UNSIGNED, a, b);
-}
-
-static Value widened(Lowering *lowering, Value length) {
-    return UNARY(PLAN_EXTEND_UNSIGNED, length);
-}
-
-static Value nonzero(Lowering *lowering, Value length) {
-    return length->range.low >= 0 ? GREATEST(length, 1) : CHOOSE(length, length, 1);
-}
-
-static Point point_at(Lowering *lowering, const Slope *slope, Value step) {
-    Point point = {step, .remainder = SHIFT_RIGHT_UNSIGNED(slope->major, 1)};
-    if (plan_is(step, 0)) {
-        point.at[AXIS_X] = slope->line->from[AXIS_X];
-        point.at[AXIS_Y] = slope->line->from[AXIS_Y];
-        return point;
-    }
-    Value product = LET("product", ADD(product_of(lowering, slope->minor, step),
-                                       widened(lowering, point.remainder)));
-    Value gone =
-        LET("gone", BINARY(PLAN_DIVIDE_UNSIGNED, product, nonzero(lowering, slope->major)));
-    point.remainder = SUBTRACT(UNARY(PLAN_LOW, product), MULTIPLY(gone, slope->major));
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        Value moved = axis == AXIS_X ? CHOOSE(slope->is_steep, gone, step)
-                                     : CHOOSE(slope->is_steep, step, gone);
-        moved = CHOOSE(slope->is_backwards[axis], UNARY(PLAN_NEGATE, moved), moved);
-        point.at[axis] = LET(axis ? "y" : "x", ADD(slope->line->from[axis], moved));
-    }
-    return point;
 }
 
 static Value is_edge_dot(Lowering *lowering, const Slope *slope, const Point *point) {
@@ -259,7 +120,7 @@ static void blit_run(Lowering *lowering, const Slope *slope, const Point *start,
 
 static void blit_piece(Lowering *lowering, const void *context, Value offset, Value count) {
     const Stretch *stretch = context;
-    const Point start = point_at(lowering, stretch->slope, ADD(stretch->first, offset));
+    const Point start = slope_point_at(lowering, stretch->slope, ADD(stretch->first, offset));
     blit_run(lowering, stretch->slope, &start, count);
 }
 
@@ -273,7 +134,7 @@ static const Term *ink_of(Lowering *lowering, const Line *line) {
 static void plot_piece(Lowering *lowering, const void *context, Value offset, Value count) {
     const Stretch *stretch = context;
     const Line *line = stretch->slope->line;
-    const Point point = point_at(lowering, stretch->slope, ADD(stretch->first, offset));
+    const Point point = slope_point_at(lowering, stretch->slope, ADD(stretch->first, offset));
     const Value at[] = {inside(lowering, &line->canvas, AXIS_X, point.at[AXIS_X]),
                         inside(lowering, &line->canvas, AXIS_Y, point.at[AXIS_Y])};
     Value is_drawn = line->is_edge   ? is_edge_dot(lowering, stretch->slope, &point)
@@ -306,80 +167,10 @@ static void draw_steps(Lowering *lowering, const Slope *slope, Value first, Valu
     plan_if_likely(planner, is_blitted, blits, plan_end(planner));
 }
 
-// The first step that has gone `distance`, 1 to `minor`, along the short axis.
-static Value step_reaching(Lowering *lowering, const Slope *slope, Value distance) {
-    Value product = product_of(lowering, UNARY(PLAN_LOW, distance), slope->major);
-    Value rounding = SUBTRACT(widened(lowering, slope->minor),
-                              widened(lowering, ADD(SHIFT_RIGHT_UNSIGNED(slope->major, 1), 1)));
-    return BINARY(PLAN_DIVIDE_UNSIGNED, ADD(product, rounding),
-                  plan_is(slope->minor, 0) ? VALUE(1) : slope->minor);
-}
-
-static bool is_near(const Line *line, const Bounds *bounds) {
-    bool near = true;
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const Value all[] = {line->from[axis], line->to[axis], bounds->low[axis],
-                             bounds->last[axis]};
-        for (size_t i = 0; i < COUNT_OF(all); i++) {
-            near &= all[i]->range.low >= -NEAR && all[i]->range.high <= NEAR;
-        }
-    }
-    return near;
-}
-
-// A length as a number that compares with distances: a long, unless all is near.
-static Value comparable(Lowering *lowering, bool near, Value length) {
-    return near ? NARROW(length, 0, 2 * NEAR) : widened(lowering, length);
-}
-
-typedef void DrawSteps(Lowering *lowering, const Slope *slope, Value first, Value count);
-
-static void clip_steps(Lowering *lowering, const Slope *slope, const Bounds *bounds,
-                       DrawSteps *draw) {
-    Planner *planner = lowering->planner;
-    const bool near = is_near(slope->line, bounds);
-    Value enter[AXIS_COUNT], leave[AXIS_COUNT];
-    int64_t longest = 1;
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        Value from = near ? slope->line->from[axis] : UNARY(PLAN_EXTEND, slope->line->from[axis]);
-        Value low = SUBTRACT(bounds->low[axis], from), last = SUBTRACT(bounds->last[axis], from);
-        enter[axis] =
-            LET("enter", CHOOSE(slope->is_backwards[axis], UNARY(PLAN_NEGATE, last), low));
-        leave[axis] =
-            LET("leave", CHOOSE(slope->is_backwards[axis], UNARY(PLAN_NEGATE, low), last));
-        longest =
-            MAXIMUM(longest, bounds->last[axis]->range.high - bounds->low[axis]->range.low + 1);
-    }
-    Value steep = slope->is_steep, minor = comparable(lowering, near, slope->minor);
-    Value first = LET("first", GREATEST(CHOOSE(steep, enter[AXIS_Y], enter[AXIS_X]), 0));
-    Value last = LET("last", LEAST(CHOOSE(steep, leave[AXIS_Y], leave[AXIS_X]),
-                                   comparable(lowering, near, slope->major)));
-    Value side_in = LET("side_in", CHOOSE(steep, enter[AXIS_X], enter[AXIS_Y]));
-    Value side_out = LET("side_out", CHOOSE(steep, leave[AXIS_X], leave[AXIS_Y]));
-    Value may_meet =
-        BOTH(LESS_EQUAL(first, last), BOTH(LESS_EQUAL(side_in, minor), LESS_EQUAL(0, side_out)));
-    if (is_false(may_meet)) {
-        return;
-    }
-    plan_begin(planner);
-    Value entry = comparable(lowering, near, step_reaching(lowering, slope, side_in));
-    Value exit = comparable(lowering, near, step_reaching(lowering, slope, ADD(side_out, 1)));
-    first = LET("first", CHOOSE(LESS(0, side_in), GREATEST(first, entry), first));
-    last = LET("last", CHOOSE(LESS(side_out, minor), LEAST(last, SUBTRACT(exit, 1)), last));
-    plan_begin(planner);
-    if (!is_false(LESS_EQUAL(first, last))) {
-        Value count = UNARY(PLAN_LOW, ADD(SUBTRACT(last, first), 1));
-        draw(lowering, slope, UNARY(PLAN_LOW, first),
-             NARROW(count, 1, MINIMUM(longest, INT16_MAX)));
-    }
-    plan_if_likely(planner, LESS_EQUAL(first, last), plan_end(planner), NULL);
-    plan_if(planner, may_meet, plan_end(planner), NULL);
-}
-
 static void draw_in_last_column(Lowering *lowering, const Slope *slope, Value first, Value count) {
     const Line *line = slope->line;
-    const Point start = point_at(lowering, slope, first);
-    const Point end = point_at(lowering, slope, ADD(first, SUBTRACT(count, 1)));
+    const Point start = slope_point_at(lowering, slope, first);
+    const Point end = slope_point_at(lowering, slope, ADD(first, SUBTRACT(count, 1)));
     Value top = LET("top", ADD(start.at[AXIS_Y], NOT(is_edge_dot(lowering, slope, &start))));
     const Value at[] = {GREATEST(SUBTRACT(line->canvas.window.high[AXIS_X], 1), 0),
                         NARROW(top, 0, line->canvas.view.extent[AXIS_Y])};
@@ -392,13 +183,13 @@ static void draw_clipped(Lowering *lowering, const Line *line) {
     const Slope slope = slope_of(lowering, line);
     Bounds bounds = {{window->low[AXIS_X], window->low[AXIS_Y]},
                      {SUBTRACT(window->high[AXIS_X], 1), SUBTRACT(window->high[AXIS_Y], 1)}};
-    clip_steps(lowering, &slope, &bounds, draw_steps);
+    slope_clip(lowering, &slope, &bounds, draw_steps);
     const int64_t right = MAXIMUM(line->from[AXIS_X]->range.high, line->to[AXIS_X]->range.high);
     if (line->is_edge && right >= window->high[AXIS_X]->range.low) {
         bounds.low[AXIS_X] = window->high[AXIS_X];
         bounds.last[AXIS_X] = VALUE(right);
         plan_begin(lowering->planner);
-        clip_steps(lowering, &slope, &bounds, draw_in_last_column);
+        slope_clip(lowering, &slope, &bounds, draw_in_last_column);
         plan_if(lowering->planner, LESS(window->low[AXIS_X], window->high[AXIS_X]),
                 plan_end(lowering->planner), NULL);
     }
@@ -428,10 +219,10 @@ void line_draw(Lowering *lowering, const Line *line) {
         const bool is_fixed = plan_is_constant(SUBTRACT(whole.to[AXIS_X], whole.from[AXIS_X])) &&
                               plan_is_constant(SUBTRACT(whole.to[AXIS_Y], whole.from[AXIS_Y]));
         const int32_t extent = MAXIMUM(canvas->view.extent[AXIS_X], canvas->view.extent[AXIS_Y]);
-        const Slope slope = is_fixed
-                                ? slope_of(lowering, &whole)
-                                : quick_slope_of(lowering, &whole, MINIMUM(longest, extent - 1));
-        const Point start = point_at(lowering, &slope, VALUE(0));
+        const Slope slope =
+            is_fixed ? slope_of(lowering, &whole)
+                     : slope_of_short_line(lowering, &whole, MINIMUM(longest, extent - 1));
+        const Point start = slope_point_at(lowering, &slope, VALUE(0));
         blit_run(lowering, &slope, &start, ADD(NARROW(slope.major, 0, longest), 1));
     }
     const PlanStep *unclipped = plan_end(planner);
@@ -440,31 +231,6 @@ void line_draw(Lowering *lowering, const Line *line) {
         draw_clipped(lowering, line);
     }
     plan_if_likely(planner, is_whole, unclipped, plan_end(planner));
-}
-
-// A variable that starts as `value`, and may become `other`.
-static Value variable_for(Lowering *lowering, const char *name, Value value, Value other) {
-    const IrRange range = {MINIMUM(value->range.low, other->range.low),
-                           MAXIMUM(value->range.high, other->range.high)};
-    Value variable = plan_variable(lowering->planner, name, PLAN_WORD, range);
-    plan_set(lowering->planner, variable, value);
-    return variable;
-}
-
-static void turn_downwards(Lowering *lowering, Line *line) {
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        Value from = line->from[axis], to = line->to[axis];
-        line->from[axis] = from == to ? from : variable_for(lowering, "top", from, to);
-        line->to[axis] = from == to ? to : variable_for(lowering, "bottom", to, from);
-    }
-    plan_begin(lowering->planner);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++) {
-        if (line->from[axis] != line->to[axis]) {
-            swap(lowering, line->from[axis], line->to[axis]);
-        }
-    }
-    plan_if(lowering->planner, LESS(line->to[AXIS_Y], line->from[AXIS_Y]),
-            plan_end(lowering->planner), NULL);
 }
 
 void line_draw_edge(Lowering *lowering, const Line *line) {
@@ -476,9 +242,36 @@ void line_draw_edge(Lowering *lowering, const Line *line) {
         memcpy(edge.from, is_true(is_upward) ? line->to : line->from, sizeof edge.from);
         memcpy(edge.to, is_true(is_upward) ? line->from : line->to, sizeof edge.to);
     } else {
-        turn_downwards(lowering, &edge);
+        slope_turn_downwards(lowering, &edge);
     }
     line_draw(lowering, &edge);
     plan_if_likely(lowering->planner, NOT_EQUAL(line->from[AXIS_Y], line->to[AXIS_Y]),
                    plan_end(lowering->planner), NULL);
+}
+
+static Value argument_of(Lowering *lowering, const IrCall *call, const char *name) {
+    return plan_expression(lowering->planner, ir_integer(call, name));
+}
+
+static Line line_of(Lowering *lowering, const IrCall *call) {
+    Line line = {.canvas = canvas_of(lowering, ir_value(call, "into")->region)};
+    line.from[AXIS_X] = argument_of(lowering, call, "x0");
+    line.from[AXIS_Y] = argument_of(lowering, call, "y0");
+    line.to[AXIS_X] = argument_of(lowering, call, "x1");
+    line.to[AXIS_Y] = argument_of(lowering, call, "y1");
+    line.color = term_of_integer(lowering, ir_integer(call, "color"));
+    return line;
+}
+
+void lower_line(Lowering *lowering, const IrCall *call) {
+    Line line = line_of(lowering, call);
+    Value pattern = argument_of(lowering, call, "pattern");
+    line.pattern = plan_is(pattern, -1) ? NULL : pattern;
+    line.is_xor = ir_word_is(call, "mode", "xor");
+    line_draw(lowering, &line);
+}
+
+void lower_edge(Lowering *lowering, const IrCall *call) {
+    const Line line = line_of(lowering, call);
+    line_draw_edge(lowering, &line);
 }

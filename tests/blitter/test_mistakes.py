@@ -46,11 +46,12 @@ class Listings(Case):
                              registers)
 
     def test_bltbdat_is_written_after_bltcon1(self):
+        """It is shifted as it is written, so a new shift needs a new write."""
         text = self.listing(SCREEN + '''blit f() {
-            raw(bltbdat: $00ff, bltcon1: $0002, bltcon0: $01cc, bltdpt: screen, words: 1, rows: 1,
+            raw(bltbdat: 0, bltcon1: 0, bltcon0: $01cc, bltdpt: screen, words: 1, rows: 1,
                 bltdmod: 0)
-            raw(bltbdat: $00ff, bltcon1: $0000, bltcon0: $01cc, bltdpt: screen, words: 1, rows: 1)
-        }''')
+            raw(bltbdat: 0, bltcon1: $4000, bltcon0: $01cc, bltdpt: screen, words: 1, rows: 1)
+        }''', '--no-verify')
         self.assertEqual(re.findall(r'BLTCON1|BLTBDAT', text), ['BLTCON1', 'BLTBDAT'] * 2)
 
     def test_all_that_the_blitter_reads_is_in_chip_sections(self):
