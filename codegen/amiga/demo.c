@@ -2,10 +2,43 @@
 // button is down.
 #include "codegen/amiga/module.h"
 
-enum { CIA_A_PRA = 0xbfe001, LEFT_BUTTON_UP = 0x40 };
+enum {
+    CIA_A_PRA = 0xbfe001,
+    LEFT_BUTTON_UP = 0x40,
+    INTREQR = 0x01e,
+    INTREQ = 0x09c,
+    VERTB = 0x0020,
+    LINE_AFTER_VERTB = 2, // the A1000 raises it a line late
+};
 
 static void add(Planner *planner, PlanStepKind kind, uint16_t offset) {
     plan_add(planner, (PlanStep){kind, planner->position, .offset = offset});
+}
+
+// With three copies of all that is flipped, one is free as soon as a frame has begun since the last
+// pass did. A pass that overran then need not be followed by a wait for yet another frame.
+static bool can_catch_up(const IrProgram *program) {
+    uint32_t fewest = UINT32_MAX;
+    FOR_EACH (buffer, program->buffers) {
+        fewest = (*buffer)->copies > 1 ? MINIMUM(fewest, (*buffer)->copies) : fewest;
+    }
+    return fewest == 3;
+}
+
+static void forget_frame_start(Planner *planner) {
+    add(planner, PLAN_STEP_AWAIT_LINE, LINE_AFTER_VERTB);
+    plan_write(planner, INTREQ, plan_word(planner, VERTB));
+}
+
+static void await_frame_unless_late(Planner *planner) {
+    const PlanValue *requests =
+        plan_load(planner, PLAN_BYTE, plan_long(planner, CHIP_REGISTER_BASE + INTREQR + 1));
+    plan_begin(planner);
+    add(planner, PLAN_STEP_AWAIT_FRAME, 0);
+    const PlanStep *wait = plan_end(planner);
+    plan_comment(planner, "go on at once if the last pass overran");
+    plan_if(planner, plan_not(planner, plan_with(planner, PLAN_AND, requests, VERTB)), wait, NULL);
+    forget_frame_start(planner);
 }
 
 static void lower_pass(AmigaModule *module, const IrStatement *every_frame,
@@ -41,11 +74,24 @@ static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int
                               goes_on);
     }
     plan_wait(planner);
-    plan_store(planner, PLAN_WORD, counter, plan_word(planner, 0));
+    bool counts = every_frame || limit;
+    if (counts) {
+        plan_store(planner, PLAN_WORD, counter, plan_word(planner, 0));
+    }
+    bool catches_up = every_frame && can_catch_up(planner->program);
+    if (catches_up) {
+        forget_frame_start(planner);
+    }
     plan_begin(planner);
-    add(planner, PLAN_STEP_AWAIT_FRAME, 0);
+    if (catches_up) {
+        await_frame_unless_late(planner);
+    } else {
+        add(planner, PLAN_STEP_AWAIT_FRAME, 0);
+    }
     lower_pass(module, every_frame, frame);
-    plan_store(planner, PLAN_WORD, counter, plan_with(planner, PLAN_ADD, frame, 1));
+    if (counts) {
+        plan_store(planner, PLAN_WORD, counter, plan_with(planner, PLAN_ADD, frame, 1));
+    }
     const PlanStep *pass = plan_end(planner);
     plan_comment(planner, "until the left mouse button%s", limit ? ", or the last frame" : "");
     plan_while(planner, goes_on, pass);

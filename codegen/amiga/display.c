@@ -62,12 +62,6 @@ void amiga_lower_flip(AmigaModule *module, const IrValue *buffers) {
     Planner *planner = module->planner;
     FOR_EACH (value, buffers) {
         const IrBuffer *buffer = buffer_of(value);
-        if (buffer->copies < 2 || buffer->storage == IR_STORAGE_PARAMETER) {
-            diagnostics_error(planner->diagnostics, planner->position,
-                              "'%s' has one copy, so there is nothing to flip", buffer->name);
-            diagnostics_cure(planner->diagnostics, "declare it with `buffers: 2`");
-            return;
-        }
         plan_wait_for(planner, buffer, false);
         advance_copies(planner, buffer);
         copper_lower_flip(planner, module->product->lists, buffer);

@@ -29,7 +29,7 @@ static void await_line(Planner *planner, uint32_t line) {
     const PlanValue *beam = chip_bits(planner, PLAN_LONG, VPOSR, 0x1ff00);
     const PlanValue *is_early =
         plan_not(planner, plan_within(planner, beam, MINIMUM(line, last) << 8, last << 8));
-    plan_comment(planner, "keep clear of the copper: go on between lines %u and %d",
+    plan_comment(planner, "wait for lines %u to %d; twice, as one read can straddle two lines",
                  (uint32_t)MINIMUM(line, last), (int)last);
     plan_while(planner, is_early, NULL);
     plan_while(planner, is_early, NULL);

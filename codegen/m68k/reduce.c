@@ -8,8 +8,8 @@ enum {
     TERM_LIMIT = 8,
     LEA_CYCLES = 12,
     DIVIDE_CYCLES = 150,
-    TABLE_BUDGET = 16384,    // bytes in a module, after which only small tables are made
-    BYTES_FOR_A_CYCLE = 100, // what a table must save to earn its room
+    TABLE_BUDGET = 16384,   // bytes in a module, after which only small tables are made
+    BYTES_FOR_A_CYCLE = 80, // what a table must save to earn its room
     RARE_BYTES_FOR_A_CYCLE = 6,
 };
 
@@ -404,6 +404,13 @@ static Reduced reduce(Reducer *reducer, const PlanValue *value) {
     return reduced;
 }
 
+static const char *table_name_for(size_t chip) {
+    static const char *const FIRSTS[PLAN_BLIT_REGISTER_COUNT] = {
+        [PLAN_BLTCON0] = "controls", [PLAN_BLTAFWM] = "masks",  [PLAN_BLTCMOD] = "modulos",
+        [PLAN_BLTCDAT] = "patterns", [PLAN_BLTCPT] = "offsets", [PLAN_BLTSIZE] = "sizes"};
+    return FIRSTS[chip] ? FIRSTS[chip] : table_name_for(chip - 1);
+}
+
 // Two neighbouring words become one long where that is a constant or a table's entry.
 static const PlanBlit *reduce_blit(Reducer *reducer, const PlanBlit *original) {
     PlanBlit *blit = ARENA_CLONE(reducer->planner->arena, original);
@@ -412,13 +419,10 @@ static const PlanBlit *reduce_blit(Reducer *reducer, const PlanBlit *original) {
         if (!registers[i]) {
             continue;
         }
-        reducer->table_name = i < PLAN_BLTAFWM   ? "controls"
-                              : i < PLAN_BLTCMOD ? "masks"
-                              : i < PLAN_BLTCDAT ? "modulos"
-                              : i < PLAN_BLTCPT  ? "patterns"
-                              : i < PLAN_BLTSIZE ? "offsets"
-                                                 : "sizes";
-        if (i + 1 < PLAN_BLIT_REGISTER_COUNT && registers[i + 1] &&
+        reducer->table_name = table_name_for(i);
+        bool parts_masks = i == PLAN_BLTCON1 && registers[PLAN_BLTALWM] &&
+                           plan_is_constant(registers[PLAN_BLTALWM]);
+        if (i + 1 < PLAN_BLIT_REGISTER_COUNT && registers[i + 1] && !parts_masks &&
             PLAN_BLIT_OFFSETS[i + 1] == PLAN_BLIT_OFFSETS[i] + PLAN_WORD) {
             const PlanValue *pair =
                 plan_binary(reducer->planner, PLAN_PAIR, registers[i], registers[i + 1]);

@@ -137,9 +137,13 @@ static const PlanData *new_table(M68kModule *module, TableShape shape, const cha
         }
     }
     const PlanData *table = plan_new_data(
-        planner, (PlanData){target ? arena_format(arena, "%s_rows", target->name) : name,
-                            describe(arena, shape), .size = size, .bytes = bytes,
-                            .pointers = pointers ? ARENA_FREEZE(arena, pointers) : NULL});
+        planner,
+        (PlanData){target ? arena_format(arena, "%s_%s", target->name,
+                                         shape.value->operation == PLAN_MULTIPLY_LONG ? "rows"
+                                                                                      : "addresses")
+                          : name,
+                   describe(arena, shape), .size = size, .bytes = bytes,
+                   .pointers = pointers ? ARENA_FREEZE(arena, pointers) : NULL});
     if (!module->tables) {
         module->tables = ARENA_NEW(arena, M68kTables);
         ARENA_OWN_ARRAY(arena, module->tables->made);

@@ -158,7 +158,7 @@ static void note_use(Planner *planner, const IrBuffer *buffer, bool is_written) 
 // The CPU draws with a chunky bitmap that is in fast RAM.
 static void note_drawing(Planner *planner, const IrBuffer *buffer, bool is_written) {
     if (buffer->kind != IR_BUFFER_BITMAP || buffer->format == IR_FORMAT_PLANAR ||
-        buffer->storage == IR_STORAGE_PARAMETER || !asks_for(buffer, "fast")) {
+        !asks_for(buffer, "fast")) {
         note_use(planner, buffer, is_written);
     }
 }

@@ -89,6 +89,8 @@ static void print_value(Style style, const PlanValue *value, bool is_operand) {
         text_format(text, "%s[", width_name(value->number));
         print_value(style, value->operands[0], false);
         text_append(text, "]");
+    } else if (style.is_formula && value->operation == PLAN_EXTEND) {
+        print_value(style, value->operands[0], true);
     } else if (!value->operands[1]) {
         text_append(text, SPELLINGS[value->operation]);
         print_value(style, value->operands[0], is_operand || value->operation != PLAN_NARROW);

@@ -1,15 +1,61 @@
 """What the optimiser must keep achieving. The 68000's cycles are exact, so they are asserted."""
 import re
+import struct
 
 from support import EXAMPLES, Case, uae
 
-BOB = '''
-bitmap screen(320, 256, planes: 4, layout: interleaved)
-bitmap bob(32, 32, planes: 4, layout: interleaved) = [(x * y) % 16 for y in 0..32 for x in 0..32]
+
+def bobs(width=32, height=32, planes=4, screen='', picture=', layout: interleaved', frames=1,
+         more='', to='screen', source='bob through bob.mask', xs=None):
+    return f'''
+bitmap screen(320, 256, planes: {planes}, layout: interleaved{screen})
+bitmap bob({width}, {height * frames}, planes: {planes}{picture}) =
+    [x * y % {2 ** planes} for y in 0..{height * frames} for x in 0..{width}]
 table xs: i16[32]
-blit draw(x in 0..288, y in 0..=224, batch: true) { screen[x, y] = bob through bob.mask }
-blit clipped(x in -31..320, y in -31..256) { screen[x, y] = bob through bob.mask }
-blit many(n in 1..=32) { for i in 0..n { draw(xs[i] & 255, i * 7) } }
+table ys: i16[32]
+blit draw(x in {xs or f'0..{320 - (width + 15 & -16)}'}, y in 0..={256 - height}{more}, batch: true) {{
+    {to}[x, y] = {source}
+}}
+blit clipped(x in {1 - width}..320, y in {1 - height}..256{more}) {{ {to}[x, y] = {source} }}
+'''
+
+
+BOB = bobs() + '''
+blit many(n in 1..=32) { for i in 0..n { draw(xs[i], ys[i]) } }
+blit row(n in 1..=32) { for i in 0..n { draw(i * 9, i * 7) } }
+'''
+
+# The program, its further arguments, and the cycles of draw, draw_start and clipped.
+VARIANTS = {
+    'the usual': (bobs(), '', 292, 216, 336),
+    'small': (bobs(16, 16), '', 292, 216, 336),
+    'large, in five planes': (bobs(64, 48, 5), '', 292, 216, 336),
+    'ragged': (bobs(24, 21, 3), '', 292, 216, 358),
+    'a picture that is not interleaved': (bobs(picture=''), '', 292, 216, 336),
+    'reaching the last word of the screen': (bobs(xs='0..=288'), '', 308, 232, 336),
+    'into a parameter': (bobs(more=', to like screen', to='to'), ', screen', 294, 218, 338),
+    'into two buffers': (bobs(screen=', buffers: 2'), '', 314, 238, 358),
+    'from a sheet': (bobs(frames=8, picture=', layout: interleaved, cell: (32, 32)', more=', n in 0..8',
+                          source='bob.cell(n) through bob.mask.cell(n)'), ', 3', 324, 236, 356),
+}
+
+# Keeps the colour clocks that a call takes. It starts past the line's refresh slots, and its blit
+# has no DMA until it has returned, so the CPU has the bus to itself.
+TIMED_CALL = '''
+        move.w  #$0040,$96(a6)
+        moveq   #{x},d0
+        moveq   #{y},d1
+.line{n}  cmpi.b  #100,6(a6)
+        bne.s   .line{n}
+        move.w  6(a6),d6
+        jsr     {name}
+        move.w  6(a6),d7
+        movem.w d6-d7,{n}*4(a5)
+        move.w  #$8240,$96(a6)
+.busy{n}  btst    #6,2(a6)
+        bne.s   .busy{n}
+.away{n}  cmpi.b  #100,6(a6)
+        beq.s   .away{n}
 '''
 
 
@@ -28,24 +74,63 @@ class Cycles(Case):
         figures = re.findall(r'^\t.*\t; (?:\d+/)?(\d+)', self.routine(listing, name), re.M)
         return sum(map(int, figures))
 
-    def expect(self, text, *claims):
-        self.write('p.blit', text + 'test "cycles" {\n' + ''.join(f'expect {c}\n' for c in claims) + '}')
-        self.blitc('check', 'p.blit')
+    def cycles(self, text, *calls):
+        """By the simulator, which names the figure in a test that fails."""
+        tests = ''.join(f'test "{i}" {{ expect cycles({call}) == 0 }}\n' for i, call in enumerate(calls))
+        self.write('p.blit', text + tests)
+        report = self.blitc('check', 'p.blit', status=1).stderr
+        figures = [int(figure) for figure in re.findall(r'fails: (\d+) == 0', report)]
+        self.assertEqual(len(figures), len(calls), report)
+        return figures
 
-    def test_a_bob_alone_clipped_and_in_a_loop(self):
-        self.expect(BOB, 'cycles(draw(101, 77)) <= 292', 'cycles(clipped(101, 77)) <= 356',
-                    'cycles(many(21)) - cycles(many(1)) <= 20 * 238')
+    def test_bobs_alone_in_a_batch_and_clipped(self):
+        for name, (text, more, *limits) in VARIANTS.items():
+            with self.subTest(name):
+                alone, clipped = self.cycles(text, f'draw(101, 77{more})', f'clipped(101, 77{more})')
+                batched = self.straight_cycles(self.listing(text, '--no-verify'), 'draw_start')
+                for figure, limit in zip((alone, batched, clipped), limits):
+                    self.assertLessEqual(figure, limit)
 
-    def test_a_bob_in_a_batch(self):
-        listing = self.listing(BOB)
-        self.assertLessEqual(self.straight_cycles(listing, 'draw'), 292)
-        self.assertLessEqual(self.straight_cycles(listing, 'draw_start'), 216)
-        self.assertIn('BLTSIZE = $2003', self.routine(listing, 'draw'))
+    def test_a_bob_is_one_blit_of_3_words_by_128_rows(self):
+        self.assertEqual(re.findall('BLTSIZE.*', self.routine(self.listing(BOB), 'draw')),
+                         ['BLTSIZE = $2003: 3 x 128 words'])
 
-    def test_the_palette_is_one_blit_of_at_most_212_cycles_besides_its_wait(self):
+    def test_a_clipped_bob_at_the_edges_of_the_screen_and_beyond(self):
+        *whole, left, right, top = self.cycles(
+            BOB, *(f'clipped{at}' for at in [(0, 0), (287, 224), (288, 0), (288, 224), (-5, 4),
+                                             (300, 4), (50, -7)]))
+        self.assertLessEqual(max(whole), 336)
+        self.assertLessEqual(max(left, right, top), 886)
+
+    def test_each_further_bob_of_a_loop(self):
+        one, all_of_them, first, whole_row = self.cycles(BOB, 'many(1)', 'many(21)', 'row(1)', 'row(21)')
+        self.assertLessEqual(all_of_them - one, 20 * 192)
+        self.assertLessEqual(whole_row - first, 20 * 192)
+
+    def test_fs_uae_counts_the_same_cycles(self):
+        calls = ['nothing', 'draw', 'draw_setup', 'draw_start', 'clipped', 'convert_colors']
+        text = bobs() + (EXAMPLES / 'palette.blit').read_text()
+        self.write('p.blit', text)
+        self.write('main.s', ' lea $dff000,a6\n lea $1000.w,a5\n' + ''.join(
+            TIMED_CALL.format(n=n, name=name, x=101, y=77) for n, name in enumerate(calls))
+                   + 'nothing: rts\n')
+        self.blitc('build', 'p.blit', 'main.s', '-o', 'p.bin', '--org', '0x2000', '--no-verify')
+        beams = uae.run(binary=self.read('p.bin')).chip[0x1000:0x1000 + 4 * len(calls)]
+        clocks = [(line - first) * 227 + slot - start
+                  for first, start, line, slot in struct.iter_unpack('4B', beams)]
+        measured = {name: 2 * (count - clocks[0]) + 16 for name, count in zip(calls, clocks)}
+        ours = self.cycles(text, 'draw(101, 77)', 'clipped(101, 77)', 'convert_colors()')
+        ours.append(self.straight_cycles(self.listing(text, '--no-verify'), 'draw_start'))
+        self.assertEqual([measured[name] for name in ('draw', 'clipped', 'convert_colors', 'draw_start')], ours)
+
+    def test_the_palette_is_one_blit_within_its_figures(self):
         text = (EXAMPLES / 'palette.blit').read_text()
-        self.expect(text, 'cycles(convert_colors()) - 36 <= 200')
-        self.assertEqual(self.routine(self.listing(text), 'convert_colors').count('BLTSIZE'), 1)
+        self.assertLessEqual(self.cycles(text, 'convert_colors()')[0] - 36, 200)
+        listing = self.listing(text)
+        self.assertEqual(self.routine(listing, 'convert_colors').count('BLTSIZE'), 1)
+        words = re.findall(r'dc\.w\t\$(\w+)', listing.split('\nview:')[1].split('COLOR00')[0])[:-1]
+        self.assertEqual(words.count('0058'), 1)
+        self.assertLessEqual(len(words), 16 + 3)
 
     def test_both_forms_of_the_palette_blit_give_the_colors_in_fs_uae(self):
         colors = [(i * 0x0b3517 + 0x1f2e3d) & 0xffffff for i in range(32)]
@@ -79,6 +164,13 @@ colors              dc.l {",".join(map(str, colors))}
                 self.blitc('build', EXAMPLES / 'palette.blit', 'main.s', '-o', 'p.bin', '--org', '0x2000')
                 self.assertEqual(uae.run(binary=self.read('p.bin')).chip[0x1000:0x1040], want)
 
+    def test_the_listing_quotes_the_source_and_explains_registers_and_tables(self):
+        listing = self.listing(BOB, '--no-verify')
+        for line in ('; draw: d0.w x in 0..=287, d1.w y in 0..=224; may change d0-d1/a0-a1',
+                     ': screen[x, y] = bob through bob.mask', 'BLTCMOD = $0022: 34 bytes',
+                     '; &screen + i * 160, for i in 0..=224'):
+            self.assertIn(line, listing)
+
     def test_work_comes_before_the_wait(self):
         after = self.routine(self.listing(BOB), 'draw').split('bne.s')[1]
         self.assertEqual(set(re.findall(r'^\t(\w+)', after, re.M)), {'move', 'rts'})
@@ -95,6 +187,27 @@ colors              dc.l {",".join(map(str, colors))}
             blit f() { a[16, 0, 64, 8] = 0; a[16, 20, 64, 8] = 0 }''')
         code = self.routine(listing, 'f')
         self.assertEqual([code.count(name) for name in ('BLTCON0', 'BLTDMOD', 'BLTSIZE')], [1, 1, 8])
+
+    def test_a_map_of_tiles_is_drawn_by_stepping_pointers(self):
+        code = self.routine(self.listing('''
+            bitmap screen(320, 256, planes: 4, layout: interleaved)
+            bitmap tiles(16, 64, planes: 4, layout: interleaved, cell: (16, 16))
+            table map: u8[320]
+            blit f(rows in 1..=16) {
+                for r in 0..rows {
+                    for c in loop(0..20) { screen[c * 16, r * 16] = tiles.cell(map[r * 20 + c] & 3) }
+                }
+            }'''), 'f')
+        inner = code.rsplit('\n.loop', 1)[1].split('dbra')[0]
+        self.assertRegex(inner, r'move\.b\t\(a\d\)\+')
+        self.assertNotRegex(inner, 'mul|asr|adda')
+
+    def test_tables_are_changed_in_place_and_constant_divisors_multiply(self):
+        code = self.routine(self.listing('''
+            table t: i16[8]
+            blit f(n in 0..30000) { for i in 0..(n & 7) { t[i] = t[i] + n / 10 + n % 10; t[i] = -t[i] } }'''), 'f')
+        self.assertEqual((code.count('mulu'), code.count('div')), (1, 0))
+        self.assertRegex(code, r'neg\.w\t\(a\d\)\+')
 
     def test_more_clobbered_registers_save_the_saving(self):
         text = '''table t: i16[4]
