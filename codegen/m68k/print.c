@@ -110,6 +110,9 @@ static const char *number_text(const Printer *printer, const Instruction *instru
     bool is_pattern = instruction->destination.mode != MODE_REGISTER ||
                       (opcode >= OP_AND && opcode <= OP_EOR && (number < 0 || number > 255)) ||
                       (opcode == OP_MOVE && !fits_signed(number, 12));
+    if (opcode == OP_MULU || opcode == OP_DIVU) {
+        return arena_format(printer->arena, "%u", (uint16_t)number);
+    }
     if (instruction->size == PLAN_BYTE && opcode != OP_BTST) {
         return arena_format(printer->arena, "$%02x", (uint8_t)number);
     }

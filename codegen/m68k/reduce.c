@@ -120,7 +120,8 @@ static TableShape best_table(Reducer *reducer, const PlanValue *value, const Pla
         if (!size || (size > 64 && m68k_table_total(reducer->module) > 2 * TABLE_BUDGET)) {
             continue;
         }
-        uint32_t total = reduce(reducer, key).cycles + 4 * (m68k_table_scale(shape) / 2) +
+        uint32_t total = reduce(reducer, key).cycles +
+                         (cpu_of(reducer) < 68020 ? 4 * (m68k_table_scale(shape) / 2) : 0) +
                          (value->width == PLAN_LONG ? 20 : 16) + reaching;
         if (total < *cycles && !m68k_find_table(reducer->module, shape)) {
             total += size / (is_short_of_room ? RARE_BYTES_FOR_A_CYCLE : BYTES_FOR_A_CYCLE);

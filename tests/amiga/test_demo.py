@@ -186,7 +186,8 @@ class Demo(Case):
         return self.read('helper.exe')
 
     def assert_gives_the_system_back(self, exe, target, script):
-        run = uae.run(exe=self.read(exe), target=target,
+        no_mmu = {'cpu': '68EC030'} if '030' in target else {}  # with which AROS cannot write a file
+        run = uae.run(exe=self.read(exe), target=target, settings=no_mmu,
                       files={'witness': self.assembled(WITNESS), 'mover': self.assembled(MOVER)},
                       script=f'witness >before\n{script}\nwitness >after')
         self.assertEqual(len(run.files['before']), 14)
