@@ -146,24 +146,48 @@ static const char *comment_on(const CopperContext *context, const CopperItem *it
     return arena_format(context->arena, "%s (line %d, slot $%02x)", text, line, slot);
 }
 
-static uint32_t offset_of_target(const CopperItem *items, const IrSlot *slot) {
-    FOR_EACH (item, items) {
-        if (item->slot == slot) {
-            return (uint32_t)(item - items) * COPPER_INSTRUCTION_SIZE;
+// Of the slot's first instruction, or -1.
+static int64_t offset_of_target(const Unit *units, const IrSlot *slot) {
+    FOR_EACH (unit, units) {
+        FOR_EACH (item, unit->features->items) {
+            if (item->slot == slot) {
+                return (item - unit->features->items) * COPPER_INSTRUCTION_SIZE;
+            }
         }
     }
-    return 0;
+    return -1;
 }
 
-static void aim_jumps(const CopperContext *context, CopperItem *items) {
+static bool is_same_pointer(const CopperItem *a, const CopperItem *b) {
+    return (a->instruction.words[0] ^ b->instruction.words[0]) == 2 && b->instruction.address;
+}
+
+static void check_low_words(const CopperContext *context, const CopperItem *items) {
+    FOR_EACH (item, items) {
+        const CopperInstruction *instruction = &item->instruction;
+        if (instruction->address && !instruction->is_high &&
+            !(item > items && is_same_pointer(item, item - 1)) &&
+            !(item < &arrlast(items) && is_same_pointer(item, item + 1))) {
+            diagnostics_named(context->diagnostics, instruction->position, "low-word",
+                              "this sets the low word alone, so '%s' must lie within one 64 KB "
+                              "page, and no loader sees to that",
+                              instruction->address->data->name);
+            diagnostics_cure(context->diagnostics,
+                             "set the whole pointer; or place the buffer yourself, as an extern or "
+                             "with --org, and allow(\"low-word\")");
+        }
+    }
+}
+
+static void aim_jumps(const Unit *units, const CopperContext *context, CopperItem *items) {
     FOR_EACH (item, items) {
         if (!item->jump_target) {
             continue;
         }
-        const uint32_t offset = offset_of_target(items, item->jump_target);
+        const int64_t offset = offset_of_target(units, item->jump_target);
         item->instruction.address =
             plan_address(context->planner, item->instruction.address->data, offset);
-        if (items[offset / COPPER_INSTRUCTION_SIZE].slot != item->jump_target) {
+        if (offset < 0) {
             diagnostics_error(context->diagnostics, item->instruction.position,
                               "the slot '%s' holds no instruction to jump to",
                               item->jump_target->name);
@@ -194,13 +218,14 @@ static void note_needs(CopperList *list, const CopperItem *item) {
     }
 }
 
-static CopperList finish_list(const Unit *unit) {
+static CopperList finish_list(const Unit *units, const Unit *unit) {
     const CopperContext *context = &unit->context;
     CopperItem *items = unit->features->items;
     CopperLabel *labels = unit->labels;
     CopperList list = {context->list, .labels = ARENA_FREEZE(context->arena, labels),
                        .dma = COPPER_DMA_MASTER | COPPER_DMA_COPPER, .features = unit->features};
-    aim_jumps(context, items);
+    aim_jumps(units, context, items);
+    check_low_words(context, items);
     FOR_EACH (item, items) {
         item->instruction.comment = comment_on(context, item);
         note_needs(&list, item);
@@ -257,7 +282,7 @@ static const CopperLists *finish_lists(Planner *planner, Unit *units) {
     CopperList *lists = NULL;
     CopperAlignment *alignments = NULL;
     FOR_EACH (unit, units) {
-        arrput(lists, finish_list(unit));
+        arrput(lists, finish_list(units, unit));
         unit->labels = NULL;
         add_alignments(planner, unit->scene, &alignments);
     }

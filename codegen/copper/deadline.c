@@ -85,6 +85,38 @@ static void note_cause(const CopperPlacer *placer, const CopperItem *item, int32
     }
 }
 
+// Counts the writes that are late after this one, and gives the worst lateness of all.
+static int32_t look_ahead(const CopperPlacer *placer, int32_t lateness, size_t *count) {
+    CopperTiming timing = placer->timing;
+    for (const CopperItem *item = placer->rest; item != placer->end; item++) {
+        copper_timing_run(&timing, item->instruction.words);
+        const int32_t own = copper_lateness(&timing, item, item->due_line);
+        *count += own > 0;
+        lateness = MAXIMUM(lateness, own);
+    }
+    return lateness;
+}
+
+static void offer_cure(const CopperPlacer *placer, const CopperItem *item, int32_t line,
+                       int32_t worst) {
+    Diagnostics *diagnostics = placer->context->diagnostics;
+    const int32_t lines = (worst + COPPER_LINE_SLOTS - 1) / COPPER_LINE_SLOTS;
+    if (item->is_at_wrap) {
+        diagnostics_cure(diagnostics, "a display that wraps has time for the pointers of 5 planes");
+    } else if (item->display) {
+        diagnostics_cure(diagnostics,
+                         "leave the copper %d more empty line%s above it, as with line: %d", lines,
+                         text_plural(lines), item->display->window.top + lines);
+    } else if (placer->arrival > copper_moment(line, COPPER_LINE_START)) {
+        diagnostics_cure(diagnostics, "wait for a later line, or shorten what comes before");
+    } else {
+        diagnostics_cure(diagnostics,
+                         "move some writes to another line, or to the end of the one before with "
+                         "wait(%d, $c0), which sets no deadline",
+                         MAXIMUM(line - 1, 0));
+    }
+}
+
 void copper_report_late(CopperPlacer *placer, const CopperItem *item, int32_t due_line) {
     const CopperContext *context = placer->context;
     const int32_t lateness = copper_lateness(&placer->timing, item, due_line);
@@ -104,18 +136,13 @@ void copper_report_late(CopperPlacer *placer, const CopperItem *item, int32_t du
                                 : chip_register_at(context->profile->registers, offset)->name,
         now / COPPER_LINE_SLOTS, now % COPPER_LINE_SLOTS, lateness, text_plural(lateness),
         2 * lateness, steers_fetch(offset) ? "bitplane fetch" : "first pixel", line);
+    size_t others = 0;
+    const int32_t worst = look_ahead(placer, lateness, &others);
     note_cause(placer, item, line);
-    if (item->is_at_wrap) {
-        diagnostics_cure(context->diagnostics,
-                         "a display that wraps has time for the pointers of 5 planes");
-    } else if (item->display) {
-        diagnostics_cure(context->diagnostics,
-                         "leave the copper an empty line for every 50 writes, as with line: %d",
-                         item->display->window.top + 1);
-    } else {
-        diagnostics_cure(context->diagnostics,
-                         "move some writes to another line, or to the end of the one before with "
-                         "wait(%d, $c0), which sets no deadline",
-                         MAXIMUM(line - 1, 0));
+    if (others) {
+        diagnostics_note(context->diagnostics, (Position){0},
+                         "%zu more write%s late, by up to %d slots", others,
+                         others == 1 ? " is" : "s are", worst);
     }
+    offer_cure(placer, item, line, worst);
 }

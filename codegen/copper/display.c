@@ -365,6 +365,17 @@ void copper_schedule_display(CopperSchedule *schedule, const CopperDisplay *disp
     }
 }
 
+// Whether the list opens by pointing a channel at sprite data of the program's own, while display()
+// blanks the others.
+static bool shows_own_sprites(const CopperScene *scene, const CopperGroup *head) {
+    bool shows = false;
+    FOR_EACH (item, head->items) {
+        shows |= copper_is_sprite_pointer(item->instruction.words[0]) && item->instruction.address;
+    }
+    return shows && arrlen(scene->displays) &&
+           !ir_word_is(scene->displays[0].statement->call, "sprites", "manual");
+}
+
 // The pointers must be set before the first control words are fetched, so they go before anything
 // that can take long.
 void copper_schedule_sprites(CopperSchedule *schedule) {
@@ -380,7 +391,7 @@ void copper_schedule_sprites(CopperSchedule *schedule) {
         }
     }
     // The list starts their DMA itself, so that it never runs before the pointers are set.
-    if (arrlen(scene->sprites)) {
+    if (arrlen(scene->sprites) || shows_own_sprites(scene, head)) {
         arrput(pointers,
                copper_move(scene->displays[0].statement, REG_DMACON, 0x8000 | COPPER_DMA_SPRITES));
     }

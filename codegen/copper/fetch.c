@@ -79,12 +79,19 @@ static uint32_t first_lost_channel(const AmigaProfile *profile, const CopperDisp
     return (uint32_t)MAXIMUM((last_free - 0x17 + 4) / 4, 0);
 }
 
+// The fetch takes the slots even with no planes on: from the gap in which it is set up, and until
+// the window closes, which on OCS is line 128 at the earliest.
 static const CopperSprite *starved_sprite(const AmigaProfile *profile, const CopperScene *scene,
                                           const CopperDisplay *display) {
+    const bool is_ocs = profile->chipset == CHIPSET_OCS;
+    const int32_t top = display > scene->displays
+                            ? display[-1].window.bottom
+                            : MINIMUM(display->window.top, is_ocs ? 255 : INT32_MAX);
+    const int32_t bottom =
+        MAXIMUM(display->window.bottom, is_ocs && display == &arrlast(scene->displays) ? 128 : 0);
     FOR_EACH (sprite, scene->sprites) {
         const bool is_beside =
-            sprite->moves || (sprite->line < display->window.bottom &&
-                              sprite->line + sprite->height >= display->window.top);
+            sprite->moves || (sprite->line < bottom && sprite->line + sprite->height >= top);
         if (is_beside &&
             sprite->channel + sprite->channel_count > first_lost_channel(profile, display)) {
             return sprite;

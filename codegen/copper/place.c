@@ -10,7 +10,9 @@ static void note_jump(CopperPlacer *placer) {
     while (at >= 0 && items[at].instruction.words[0] != REG_COP2LC) {
         at--;
     }
-    const PlanValue *address = at >= 0 ? items[at].instruction.address : NULL;
+    // A list that is entered at a slot has its own start elsewhere.
+    const PlanValue *address =
+        at >= 0 && !items[at].jump_target ? items[at].instruction.address : NULL;
     FOR_EACH (list, placer->context->planner->program->lists) {
         if (address && address->data->buffer == (*list)->buffer && *list != placer->context->list) {
             arrput(*placer->jumps, ((CopperEntry){*list, placer->timing}));
@@ -65,7 +67,10 @@ void copper_put_padding(CopperPlacer *placer, uint32_t count) {
 void copper_put_items(CopperPlacer *placer, CopperGroup *group) {
     FOR_EACH (item, group->items) {
         copper_put_padding(placer, item->padding);
+        placer->rest = item + 1;
+        placer->end = group->items + arrlen(group->items);
         copper_put(placer, *item);
+        placer->rest = placer->end;
         if (!item->is_timed && !item->is_conditional) {
             arrlast(*placer->items).padding_at = &item->padding;
         }

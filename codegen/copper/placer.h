@@ -15,6 +15,7 @@ typedef struct CopperPlacer {
     // Of the group being placed, for reports.
     CopperMoment arrival;
     size_t first_item;
+    const CopperItem *rest, *end; // of its items, after the one that is being placed
     bool has_reported;
 } CopperPlacer;
 

@@ -2,6 +2,7 @@
 // of a value that its register is known to hold.
 #include "base/array.h"
 #include "codegen/blitter/blitter.h"
+#include "codegen/c2p/c2p.h"
 #include "codegen/copper/schedule.h"
 
 enum { UNKNOWN = -1 };
@@ -133,7 +134,8 @@ static void resolve_drawing(Resolver *resolver, const CopperItem *item) {
     const IrStatement *statement = item->instruction.statement;
     context->planner->position = statement->position;
     plan_begin(context->planner);
-    bool can_run = blitter_lower(context->planner, statement);
+    bool can_run =
+        c2p_lower(context->planner, statement) || blitter_lower(context->planner, statement);
     const PlanStep *steps = plan_end(context->planner);
     FOR_EACH (step, steps) {
         if (is_fixed_blit(step)) {
@@ -198,10 +200,12 @@ static bool needs_low_nibbles(const Resolver *resolver, const CopperItem *item) 
 
 static void write_high_nibbles(Resolver *resolver, CopperItem item) {
     if (item.color_index >= 32 && (!switches_banks(resolver) || item.is_conditional)) {
+        const bool is_aga = resolver->context->profile->chipset == CHIPSET_AGA;
         diagnostics_error(resolver->context->diagnostics, item.instruction.position,
                           "colour %u needs AGA's banks, which %s", item.color_index,
-                          item.is_conditional ? "cannot be switched after a skip"
-                                              : "are not the compiler's to switch here");
+                          !is_aga               ? "this target lacks"
+                          : item.is_conditional ? "cannot be switched after a skip"
+                                                : "this list has taken over by writing BPLCON3");
     } else if (switches_banks(resolver) && !item.is_conditional) {
         select_bank(resolver, &item, item.color_index / 32 << 13);
     }
@@ -209,7 +213,8 @@ static void write_high_nibbles(Resolver *resolver, CopperItem item) {
     emit(resolver, item);
 }
 
-// Takes a run of different colours: all the high nibbles, then the low ones. Returns its length.
+// Takes a run of different colours that are due together: all the high nibbles, then the low ones.
+// Returns its length.
 static size_t resolve_colors(Resolver *resolver, const CopperItem *items, size_t count) {
     const bool is_aga = resolver->context->profile->chipset == CHIPSET_AGA;
     bool is_in_run[COPPER_COLOR_COUNT] = {0};
@@ -218,7 +223,7 @@ static size_t resolve_colors(Resolver *resolver, const CopperItem *items, size_t
     for (; length < count && items[length].role == COPPER_ROLE_COLOR; length++) {
         const CopperItem *item = &items[length];
         const int32_t color = (int32_t)(is_aga ? item->color : ir_color_to_12_bits(item->color));
-        if (is_in_run[item->color_index] ||
+        if (is_in_run[item->color_index] || item->due_line != items->due_line ||
             (length && item->is_slot_word && resolver->list_writer)) {
             break;
         }

@@ -126,15 +126,22 @@ static void schedule_pointer(Scheduler *scheduler, const IrStatement *statement,
     const IrBuffer *buffer = value->region->surface->buffer;
     const PlanValue *address =
         plan_address(planner, plan_buffer_data(planner, buffer), address_offset(value->region));
-    copper_add_pointer(items, in_place(scheduler, item), address,
-                       buffer->copies > 1 ? COPPER_AIM_HIDDEN : COPPER_AIM_FIXED);
+    const CopperAim aim = buffer->copies > 1 ? COPPER_AIM_HIDDEN : COPPER_AIM_FIXED;
+    if (statement->write->is_pair) {
+        copper_add_pointer(items, in_place(scheduler, item), address, aim);
+        return;
+    }
+    item.instruction.address = address;
+    item.instruction.aim = aim;
+    item.instruction.is_high = !(statement->write->offset & 2);
+    add(scheduler, item);
 }
 
 static void schedule_write(Scheduler *scheduler, const IrStatement *statement) {
     const IrWrite *write = statement->write;
     CopperItem item = copper_move(statement, write->offset, 0);
     item.is_slot_word = scheduler->slot != NULL;
-    if (write->is_pair) {
+    if (write->is_pair || write->value.kind == IR_VALUE_ADDRESS) {
         schedule_pointer(scheduler, statement, item);
         return;
     }
@@ -286,11 +293,11 @@ static void schedule_jump(Scheduler *scheduler, const IrStatement *statement) {
     Planner *planner = scheduler->context->planner;
     const IrValue *to = ir_value(statement->call, "to");
     const IrList *own = scheduler->context->list;
-    if (to->kind != IR_VALUE_COPPER && (to->kind != IR_VALUE_SLOT || to->slot->list != own)) {
-        refuse(scheduler, statement, "jump() goes to a copper list, or to a slot of this one");
+    if (to->kind != IR_VALUE_COPPER && to->kind != IR_VALUE_SLOT) {
+        refuse(scheduler, statement, "jump() goes to a copper list, or to a slot of one");
         return;
     }
-    const IrList *list = to->kind == IR_VALUE_COPPER ? to->list : own;
+    const IrList *list = to->kind == IR_VALUE_COPPER ? to->list : to->slot->list;
     CopperItem **items = &scheduler->schedule->current->items;
     const bool is_conditional = scheduler->open_skip != NULL;
     const CopperItem skip = is_conditional ? arrpop(*items) : (CopperItem){0};
@@ -415,6 +422,8 @@ static void close_open_items(Scheduler *scheduler, const IrStatement *next) {
 
 static void schedule_slot(Scheduler *scheduler, const IrStatement *statement) {
     scheduler->slot = statement->slot.slot;
+    scheduler->schedule->has_branches |=
+        copper_slot_use(scheduler->context->uses, scheduler->slot)->is_jumped_to;
     schedule_block(scheduler, statement->slot.body);
     scheduler->slot = NULL;
 }

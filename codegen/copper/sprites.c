@@ -292,7 +292,8 @@ static void choose_bank(const CopperContext *context, CopperScene *scene) {
 
 static const char *scene_problem(const CopperContext *context, const CopperScene *scene) {
     if (!arrlen(scene->displays)) {
-        return "a sprite shows only over bitplanes, and this list has no display()";
+        return "a sprite shows only over bitplanes, and this list has no display(), not even of an "
+               "empty bitmap";
     }
     if (scene->displays[0].resolution == 2 && context->profile->chipset != CHIPSET_AGA) {
         return "sprite() does not work over the super-hires of ECS";

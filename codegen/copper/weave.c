@@ -109,6 +109,36 @@ static void append_group(const CopperContext *context, CopperGroup ***merged, Co
     }
 }
 
+static bool sets_only_background(const CopperGroup *group) {
+    bool is_so = group->spot == COPPER_SPOT_LINE && !group->moves;
+    FOR_EACH (item, group->items) {
+        is_so &= item->role == COPPER_ROLE_COLOR && item->color_index == 0;
+    }
+    return is_so;
+}
+
+// A palette of AGA takes up to ten lines to load. Where a gradient runs through those, the colours
+// that do not fit before its next line follow that line's write.
+static void spread_palette(CopperGroup *group, CopperGroup *next) {
+    enum { MOVES_IN_A_LINE = 56, MOVES_FOR_WAIT_AND_BANKS = 10 };
+    int32_t room = (next->line - group->line) * MOVES_IN_A_LINE - MOVES_FOR_WAIT_AND_BANKS;
+    size_t kept = 0;
+    FOR_EACH (item, group->items) {
+        const bool is_color = item->role == COPPER_ROLE_COLOR;
+        const bool has_low_nibbles =
+            item->is_pinned ||
+            item->color != ir_color_from_12_bits(ir_color_to_12_bits(item->color));
+        room -= 1 + (is_color && has_low_nibbles);
+        if (room < 0 && is_color && item->color_index > 0 && item->display &&
+            item->due_line > next->line) {
+            arrput(next->items, *item);
+        } else {
+            group->items[kept++] = *item;
+        }
+    }
+    arrsetlen(group->items, kept);
+}
+
 void copper_merge_groups(CopperSchedule *schedule) {
     CopperGroup **floating = schedule->floating;
     CopperGroup **merged = NULL;
@@ -122,6 +152,12 @@ void copper_merge_groups(CopperSchedule *schedule) {
     }
     while (next < arrlenu(floating)) {
         append_group(schedule->context, &merged, floating[next++]);
+    }
+    for (size_t i = 2; schedule->context->profile->chipset == CHIPSET_AGA && i < arrlenu(merged);
+         i++) {
+        if (sets_only_background(merged[i])) {
+            spread_palette(merged[i - 1], merged[i]);
+        }
     }
     arrfree(schedule->groups);
     schedule->groups = merged;

@@ -9,6 +9,12 @@ static bool check_plain(Evaluator *evaluator, const Node *node, const char *what
     return !node->arguments;
 }
 
+static bool is_half_of_pointer(const ChipRegister *chip) {
+    const char *ending = chip->name + strlen(chip->name) - 3;
+    return (strncmp(ending, "PT", 2) == 0 || strncmp(ending, "LC", 2) == 0) &&
+           (ending[2] == 'H' || ending[2] == 'L');
+}
+
 static IrValue register_value(Evaluator *evaluator, Node *node, const RegisterName *name) {
     const Position position = evaluator_position(evaluator, node);
     const IrValue value = evaluate(evaluator, node);
@@ -21,7 +27,8 @@ static IrValue register_value(Evaluator *evaluator, Node *node, const RegisterNa
         }
         return value.kind == IR_VALUE_ADDRESS ? value : NO_VALUE;
     }
-    if (is_variable) {
+    if (is_variable || (value.kind == IR_VALUE_ADDRESS && evaluator->context.list &&
+                        is_half_of_pointer(name->chip))) {
         return value;
     }
     if (name->color_index >= 0) {

@@ -40,7 +40,7 @@ typedef struct IrWrite {
     bool is_pair;        // a pointer: both words
     int16_t color_index; // COLOR[n], up to 255 (offset is that of n mod 32); else -1
     // IR_VALUE_COLOR for a colour register given a constant, IR_VALUE_ADDRESS for a pair, or
-    // IR_VALUE_INTEGER. In a copper list it is constant.
+    // IR_VALUE_INTEGER. In a copper list it is constant, and half a pair may take an address too.
     IrValue value;
 } IrWrite;
 

@@ -200,9 +200,9 @@ static void read_call(Reader *reader, const IrStatement *statement) {
     case BUILTIN_JUMP:
         reader->has_raw_flow = true;
         promise(reader, statement, 0);
-        if (ir_value(call, "to")->kind == IR_VALUE_COPPER) {
-            read_list(reader, ir_value(call, "to")->list);
-        }
+        read_list(reader, ir_value(call, "to")->kind == IR_VALUE_COPPER
+                              ? ir_value(call, "to")->list
+                              : ir_value(call, "to")->slot->list);
         break;
     case BUILTIN_DC:
         reader->has_raw_flow = true;

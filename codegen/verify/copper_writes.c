@@ -69,7 +69,8 @@ static uint16_t source_word(const CopperTrial *trial, const IrWrite *write, uint
                            : write->value.kind == IR_VALUE_ADDRESS
                                ? address_of(trial, write->value.region)
                                : (uint32_t)write->value.number;
-    return (uint16_t)(write->is_pair && offset == write->offset ? value >> 16 : value);
+    const bool is_pointer = write->is_pair || write->value.kind == IR_VALUE_ADDRESS;
+    return (uint16_t)(is_pointer && !(offset & 2) ? value >> 16 : value);
 }
 
 static bool fail_value(const Checker *checker, const CopperPromise *promise,

@@ -26,6 +26,9 @@ cropped-display:
 cut-color:
   level: warning
   meaning: On AGA, a 24-bit colour stands where there is room for one word, and loses its low nibbles.
+low-word:
+  level: warning
+  meaning: A list sets only the low word of an address, which is right only while the buffer lies in one 64 KB page.
 slot-padding:
   level: warning
   meaning: Giving a slot one stride takes more than four no-ops for each of its words.

@@ -10,45 +10,40 @@ RESOLUTIONS = ('lores', 'hires', 'superhires')
 
 
 class Program:
-    def __init__(self, seed, targets=TARGETS):
+    def __init__(self, seed, may_use_ham=True):
+        self.may_use_ham = may_use_ham
         self.chance = chance = random.Random(seed)
-        self.target = chance.choice(targets)
+        self.target = chance.choice(TARGETS)
         self.is_aga = self.target.startswith('a1200')
-        self.last_line = 261 if self.target.endswith('ntsc') else 311
-        self.is_doubled = self.odds(3)
-        self.data, self.head, self.effects, self.prepare = ['include "pictures.inc"'], [], [], []
-        self.routines = []
+        self.last_line = 260 if self.target.endswith('ntsc') else 310
+        self.is_doubled, self.is_woven = self.odds(3), self.odds(3)
+        self.data, self.head, self.effects, self.drawing, self.patches = [], [], [], [], []
+        self.corners = []  # the column and the line of each display
         self.add_displays()
-        if self.odds(2):
-            self.add_sprites()
+        for index in range(chance.choice((0, 0, 0, 1, 2, 3))):
+            self.add_sprite(index)
         kinds = (self.sky, self.mid_line, self.pixels, self.bar, self.loop, self.blit, self.fade)
         line = chance.randrange(20, 90)
         while line < self.last_line - 30 and not self.odds(6):
             line = chance.choice(kinds)(line) + chance.choice((1, 2, 9, 40, 70))
 
     def __str__(self):
-        body = self.head + (['weave() {', *(f'effect() {{ {effect} }}' for effect in
-                                            reversed(self.effects)), '}']
-                            if self.is_woven() else self.effects)
-        flip = ['flip(view)', *self.patches(), 'flip(view)'] if self.is_doubled else []
-        return '\n'.join([f'// targets: {self.target}', *self.data, *(text for text, _ in self.routines),
-                          'blit prepare() {', *self.prepare, *self.patches(), *flip, '}',
-                          f'copper view(buffers: {1 + self.is_doubled}) {{', *body, '}\n'])
-
-    def is_woven(self):
-        return len(self.effects) % 3 == 0
-
-    def patches(self):
-        return [call for _, call in self.routines]
+        woven = ['weave() {', *(f'effect() {{ {text} }}' for text in reversed(self.effects)), '}']
+        flip = ['flip(view)'] * self.is_doubled
+        return '\n'.join(['include "pictures.inc"', *self.data,
+                          'blit prepare() {', *self.drawing, *self.patches, *flip, '}',
+                          f'copper view(buffers: {1 + self.is_doubled}) {{', *self.head,
+                          *(woven if self.is_woven else self.effects), '}\n'])
 
     def odds(self, one_in):
         return self.chance.randrange(one_in) == 0
 
-    def routine(self, body, **ranges):
-        name = f'patch{len(self.routines)}'
+    def add_patch(self, body, **ranges):
+        name = f'patch{len(self.patches)}'
         parameters = ', '.join(f'{key} in {low}..={high}' for key, (low, high) in ranges.items())
         arguments = ', '.join(str(self.chance.randint(*ends)) for ends in ranges.values())
-        self.routines.append((f'blit {name}({parameters}) {{ {body} }}', f'{name}({arguments})'))
+        self.data.append(f'blit {name}({parameters}) {{ {body} }}')
+        self.patches.append(f'{name}({arguments})')
 
     def playfield(self, name, planes, size, spare, step):
         """Declares a bitmap with pixels to spare, and gives a rectangle of it."""
@@ -56,63 +51,60 @@ class Program:
         layout = self.chance.choice(('planar', 'interleaved'))
         self.data.append(f'bitmap {name}({width}, {size[1] + spare[1]}, planes: {planes}, '
                          f'layout: {layout})')
-        self.prepare.append(f'{name} = tile(grain)')
+        self.drawing.append(f'{name} = tile(grain)')
         x, y = (self.chance.randint(0, room) for room in spare)
         return f'{name}[{x // step * step}, {y}, {size[0]}, {size[1]}]'
 
-    def add_display(self, name, top, lines, may_interlace):
+    def add_display(self, name, top, lines, is_interlaced):
         chance = self.chance
         resolution = chance.choice((0, 0, 0, 1, 1) + (2,) * self.is_aga)
         planes = chance.randint(1, 8 if self.is_aga else 6 - 2 * resolution)
-        columns = chance.choice((320, 320, 320, 304, 336, 352, chance.randrange(130, 330)))
-        is_laced = may_interlace and self.odds(6)
-        size = (columns << resolution, lines << is_laced)
+        columns = chance.choice((320, 320, 320, 304, 336, 352, chance.randrange(160, 330)))
+        rightmost = min(0x1c7 - columns, 0xc0)
+        left = chance.randint(0x61, rightmost) if self.odds(4) or rightmost < 0x81 else 0x81
         spare = chance.choice(((0, 0), (0, 0), (70, 9)))
-        step = 1 if self.is_aga else 1 << resolution
-        back = planes // 2 if self.odds(4) else 0
-        back = planes - back if back and self.odds(2) else back
-        options = [self.playfield(name, planes - back, size, spare, step), f'line: {top}',
-                   f'palette: inks({1 << planes - back})', f'resolution: {RESOLUTIONS[resolution]}']
+        shape = ((columns << resolution, lines << is_interlaced), spare,
+                 1 if self.is_aga else 1 << resolution)
+        back = chance.choice((planes // 2, planes - planes // 2)) * (planes > 1 and self.odds(4))
+        is_ham = planes in (6, 8) and not back and self.odds(2) and self.may_use_ham
+        options = [self.playfield(name, planes - back, *shape),
+                   f'line: {top}, left: {left}, overscan: true, interlace: {int(is_interlaced)}',
+                   f'palette: inks({1 << planes - back - 2 * is_ham})',
+                   f'resolution: {RESOLUTIONS[resolution]}',
+                   *[f'mode: ham{planes}'] * is_ham, *['sprites: behind'] * self.odds(5)]
         if back:
-            options += ['back: ' + self.playfield(name + '_back', back, size, spare, step),
+            options += ['back: ' + self.playfield(name + '_back', back, *shape),
                         f'back_palette: [ink(50 + i) for i in 0..{1 << back}]']
-        elif planes in (6, 8) and self.odds(2):
-            options[2:3] = [f'mode: ham{planes}', f'palette: inks({1 << planes - 2})']
-        options += ['interlace: true'] * is_laced + ['sprites: behind'] * self.odds(5)
-        if self.odds(4):
-            options.append(f'left: {chance.randrange(0x71, 0x1c7 - columns + 1 or 0x72) & 0xff}'
-                           if columns < 340 else 'left: $61')
+        self.corners.append((left, top))
         self.head.append(f'slot {name}: display({", ".join(options)})')
         if spare[0] and self.odds(2):
             layer = 'back' if back and self.odds(2) else 'front'
-            self.routine(f'scroll(view.{name}, x, y, layer: {layer})', x=(0, 70), y=(0, 9))
+            self.add_patch(f'scroll(view.{name}, x, y, layer: {layer})', x=(0, 70), y=(0, 9))
         if self.odds(6):
-            self.routine(f'fade(view.{name}, level, from: #804020)', level=(8, 16))
+            self.add_patch(f'fade(view.{name}, level, from: #804020)', level=(8, 16))
 
     def add_displays(self):
         count = self.chance.choice((1, 1, 2, 3))
         top = self.chance.choice((44, 44, self.chance.randrange(27, 100)))
         for index in range(count):
-            lines = self.chance.randrange(8, (self.last_line - top) // (count - index) - 14)
-            self.add_display(f'band{index}', top, lines, count == 1)
-            top += lines + self.chance.choice((2, 14))
+            lines = self.chance.randrange(4, (self.last_line - top) // (count - index) - 12)
+            self.add_display(f'band{index}', top, lines, count == 1 and self.odds(6))
+            top += lines + self.chance.choice((2, 12))
 
-    def add_sprites(self):
+    def add_sprite(self, index):
         chance = self.chance
-        for index in range(chance.randint(1, 3)):
-            width, height = chance.choice((5, 16, 16, 30, 60 if self.is_aga else 9)), chance.randint(1, 30)
-            colors = chance.choice((4, 4, 16))
-            self.data.append(f'bitmap shape{index}({width}, {height}, planes: 4) = [noise(x, y) % '
-                             f'{colors} for y in 0..{height} for x in 0..{width}]')
-            self.head.append(f'slot ship{index}: sprite(shape{index}, {chance.randrange(-20, 200)}, '
-                             f'{chance.randrange(120)})')
-            if self.odds(2):
-                self.routine(f'move_sprite(view.ship{index}, x, y)', x=(-70, 400), y=(-40, 300))
+        width = chance.choice((5, 16, 16, 30, 60 if self.is_aga else 9))
+        height, colors = chance.randint(1, 30), chance.choice((4, 4, 16))
+        self.data.append(f'bitmap shape{index}({width}, {height}, planes: 4) = '
+                         f'[noise(x, y) % {colors} for y in 0..{height} for x in 0..{width}]')
+        self.head.append(f'slot ship{index}: sprite(shape{index}, {chance.randrange(-20, 200)}, '
+                         f'{chance.randrange(120)}, palette: [ink(1 + i % 4) for i in 0..16])')
+        if self.odds(2):
+            self.add_patch(f'move_sprite(view.ship{index}, x, y)', x=(-70, 400), y=(-40, 300))
 
     def writes(self, most):
-        def color():
-            return self.chance.choice(('$123', f'ink({self.chance.randrange(99)})'))
-        return '; '.join(f'COLOR[{self.chance.randrange(4)}] = {color()}'
+        colors = ('$123', f'ink({self.chance.randrange(99)})', f'ink({self.chance.randrange(99)})')
+        return '; '.join(f'COLOR[{self.chance.randrange(4)}] = {self.chance.choice(colors)}'
                          for _ in range(self.chance.randint(1, most)))
 
     # Each effect starts on a line, and returns its last.
@@ -135,27 +127,30 @@ class Program:
         return line + 20
 
     def bar(self, line):
-        end = min(line + 60, self.last_line) - 5
+        """It stays clear of the lines on which a display is set up, if it starts so."""
+        end = min(line + 60, self.last_line,
+                  *(top - 14 for _, top in self.corners[1:] if top > line + 18)) - 4
         self.effects.append(f'slot bar{line} {{ for i in 0..4 {{ wait({line} + i); '
                             f'COLOR00 = rgb12(ink(i)) }} }}')
-        self.routine(f'move_wait(view.bar{line}, line)', line=(line, end))
+        self.add_patch(f'move_wait(view.bar{line}, line)', line=(line, end))
         return end + 4
 
     def loop(self, line):
-        count = min(self.chance.randrange(1, 120), self.last_line - line - 1)
+        count = min(self.chance.randrange(1, 120), self.last_line - line - 1,
+                    *(top - 14 - line for _, top in self.corners[1:] if top > line + 14))
         self.effects.append(f'each_line({line}, {count}) {{ COLOR00 = $248; '
                             f'wait(hpos: {self.chance.randrange(64, 160)}); COLOR00 = $842 }}')
         return line + count
 
     def blit(self, line):
         self.data.append(f'table shades{line}: u16 = [i * 397 for i in 0..8]')
-        self.effects.append(f'wait({line}); view.inks{line} = words(shades{line}) >> 1 & $fff\n'
-                            .replace('words', '(words').replace('>> 1', '>> 1)') +
-                            f'for i in 0..8 {{ wait({line + 9} + i); slot inks{line}: COLOR01 = 0 }}')
+        self.effects.append(
+            f'wait({line}); view.inks{line} = (words(shades{line}) >> 1) & $fff; '
+            f'for i in 0..8 {{ wait({line + 9} + i); slot inks{line}: COLOR01 = 0 }}')
         return line + 17
 
     def fade(self, line):
         self.effects.append(f'for y in {line}..{line + 25} {{ wait(y); '
                             f'slot glow{line}: COLOR02 = ink(y) }}')
-        self.routine(f'fade(view.glow{line}, level)', level=(0, 16))
+        self.add_patch(f'fade(view.glow{line}, level)', level=(0, 16))
         return line + 25

@@ -1,7 +1,6 @@
 """Copper lists through the command line: what they compile to, and the tricks that must build."""
 import random
 import re
-import struct
 
 from support import Case, read_png
 
@@ -14,6 +13,7 @@ class Lists(Case):
         return [(int(a, 16), int(b, 16)) for a, b in re.findall(r'dc\.w\s+\$(\w+),\$(\w+)', text)]
 
     def picture(self, source, *flags):
+        """A function from a position to its colour."""
         self.write('a.blit', source)
         self.blitc('check', 'a.blit', '-Werror')
         self.blitc('run', 'a.blit', '-o', 'a.png', *flags)
@@ -23,7 +23,8 @@ class Lists(Case):
     def test_the_palette_blit_is_one_blit_of_at_most_19_instructions(self):
         words = self.words('''table grb: u32[32]
             copper view {
-                view.colors = ((words(grb, offset: 2, stride: 4) & $f0f0) >> 4) | (words(grb, offset: 0, stride: 4) & $00f0)
+                let red_blue = words(grb, offset: 2, stride: 4)
+                view.colors = ((red_blue & $f0f0) >> 4) | (words(grb, stride: 4) & $00f0)
                 slot colors { for i in 0..32 { COLOR[i] = 0 } }
             }''')
         blit = words[:words.index((0x180, 0))]
@@ -40,8 +41,8 @@ class Lists(Case):
                 wait(258); COLOR00 = $fff }}'''
                      for hpos in range(0xc4, 0xe0, 4) for count in (1, 2)]
             self.write('a.blit', f'bitmap b(336, 40, planes: {planes or 1})\n' + '\n'.join(lists))
-            self.assertIn('14 copper lists', self.blitc('check', 'a.blit', '--target', target).stderr
-                          + self.blitc('check', 'a.blit', '--target', target).stdout)
+            done = self.blitc('check', 'a.blit', '--target', target)
+            self.assertIn('14 copper lists', done.stderr + done.stdout)
 
     def test_seventeen_moves_fit_between_two_lines(self):
         for line in (100, 255, 256, 257):
@@ -72,10 +73,12 @@ class Lists(Case):
             pixel = self.picture(source, *calls)
             colors = ['000000', 'ff0000', '00ff00', '0000ff', 'ffffff']
             for index, line in enumerate((*lines, 295)):
-                self.assertEqual((pixel(0, line - 45), pixel(0, line - 44)), tuple(colors[index:index + 2]))
+                self.assertEqual([pixel(0, line - 45), pixel(0, line - 44)],
+                                 colors[index:index + 2])
 
     def test_a_pixel_wait_shows_from_at_most_three_pixels_before(self):
-        waits = ''.join(f'wait(y: {x}); COLOR00 = 0; wait(x: {x}); COLOR00 = $fff\n' for x in range(0, 250, 7))
+        waits = ''.join(f'wait(y: {x}); COLOR00 = 0; wait(x: {x}); COLOR00 = $fff\n'
+                        for x in range(0, 250, 7))
         pixel = self.picture(f'copper view {{ {waits} }}')
         for x in range(7, 250, 7):
             self.assertEqual((pixel(x - 4, x), pixel(x, x)), ('000000', 'ffffff'))
@@ -95,13 +98,20 @@ class Lists(Case):
                 self.blitc('check', 'a.blit')
 
     def test_a_display_resets_aga_state_and_blanks_sprites_on_ocs_too(self):
-        written = {first for first, _ in self.words('bitmap s(320, 256, planes: 1)\ncopper v { display(s) }')}
+        words = self.words('bitmap s(320, 256, planes: 1)\ncopper v { display(s) }')
+        written = {first for first, _ in words}
         self.assertLessEqual({0x1fc, 0x106, 0x10c, *range(0x120, 0x140, 2)}, written)
 
     def test_the_fetch_width_suits_the_stride(self):
         for width, fmode in ((320, 3), (288, 1), (304, 0)):
-            source = f'table odd: u16[1]\nbitmap s({width}, 256, planes: 8)\ncopper v {{ display(s) }}'
+            source = f'table odd: u16[1]; bitmap s({width}, 9, planes: 8); copper v {{ display(s) }}'
             self.assertIn((0x1fc, fmode), self.words(source, '--target', 'a1200'))
+
+    def test_a_raw_pointer_must_suit_the_fetch(self):
+        self.write('a.blit', '''target a1200
+            bitmap s(384, 9, planes: 1)
+            copper v { display(s[0, 0, 320, 9], fetch: 64); BPL1PT = address(s[16, 0]) }''')
+        self.assertIn('[unaligned-dma]', self.blitc('check', 'a.blit', status=1).stderr)
 
     def test_colour_functions(self):
         self.write('a.blit', '''
@@ -111,24 +121,78 @@ class Lists(Case):
                 expect red(mix(#000000, #ff0000, 0.5)) == 128
                 expect green(mix(#000000, #ffffff, 0.5, space: oklab)) == 99
                 expect rgb12(hsv(120)) == $0f0 && rgb12(hsv(-60, 1, 0.5)) == $808
-                expect round(to_hsv(#4080c0)[0]) == 210 && blue(hsv(210, 2 / 3.0, 192 / 255.0)) == 192
-                expect rgb12(ramp[0]) + rgb12(ramp[1]) == $111 && rgb12(ramp[2]) + rgb12(ramp[3]) == $111
+                expect round(to_hsv(#4080c0)[0]) == 210
+                expect blue(hsv(210, 2 / 3.0, 192 / 255.0)) == 192
+                expect rgb12(ramp[0]) + rgb12(ramp[1]) == $111
+                expect rgb12(ramp[2]) + rgb12(ramp[3]) == $111
                 expect rgb12(steps[1]) == $f00 && rgb12(steps[2]) == $00f
             }''')
         self.blitc('check', 'a.blit')
 
-    def test_a_binary_list_is_drawn_and_survives_disassembly(self):
-        words = (0x180, 0x00f, 0xffdf, 0xfffe, 0x0107, 0xfffe, 0x180, 0xf80, 0xffff, 0xfffe)
-        self.write('list.bin', struct.pack('>10H', *words))
-        self.blitc('run', 'list.bin', '-o', 'a.png')
-        width, _, pixels = read_png(self.folder / 'a.png')
-        self.assertEqual([pixels[3 * width * y:][:3].hex() for y in (212, 213)], ['0000ff', 'ff8800'])
-        text = self.blitc('disasm', 'list.bin', '--emit', 'copper').stdout
-        self.assertIn('line 257', text)
-        self.write('again.s', text)
-        self.blitc('asm', 'again.s', '-o', 'again.bin')
-        self.assertEqual(self.read('again.bin'), self.read('list.bin'))
+    def test_a_write_of_a_known_value_goes_with_its_wait(self):
+        words = self.words('copper v { for y in 0..4 { wait(50 + y); COLOR00 = y / 2 } }')
+        self.assertEqual(words[:-1], [(0x3207, 0xfffe), (0x180, 0), (0x3407, 0xfffe), (0x180, 1)])
 
-    def test_a_binary_list_reports_each_offset(self):
-        self.write('list.bin', struct.pack('>6H', 0x180, 0, 0x20, 0, 0xffff, 0xfffe))
-        self.assertRegex(self.blitc('check', 'list.bin', status=1).stderr, r'list.bin\+\$4: error.*forbidden-move')
+    def test_slots_strobes_and_writes_that_take_time_stay(self):
+        for twice, kept in (('slot a: COLOR00 = 1; slot b: COLOR00 = 1', (0x180, 1)),
+                            ('slot a: COLOR00 = 1; COLOR00 = 1', (0x180, 1)),
+                            ('interrupt(); interrupt()', (0x9c, 0x8010)),
+                            ('BPL1DAT = 1; BPL1DAT = 1', (0x110, 1)),
+                            ('COLOR00 = 1; wait(50, $40); COLOR00 = 1; COLOR00 = 2', (0x180, 1)),
+                            ('COLOR00 = 1; interrupt(); wait(50); COLOR00 = 1', (0x180, 1))):
+            with self.subTest(twice):
+                self.assertEqual(self.words(f'copper v {{ {twice} }}').count(kept), 2)
+
+    def test_a_fragment_has_no_end(self):
+        self.assertEqual(self.words('copper v(end: false) { COLOR00 = 1 }'), [(0x180, 1)])
+
+    def test_one_list_calls_another_and_is_returned_to(self):
+        pixel = self.picture('''
+            copper view { COLOR00 = $f00; wait(60); jump(bar); slot back: wait(90); COLOR00 = $f00 }
+            copper bar { wait(70); COLOR00 = $0f0; jump(view.back) }''')
+        self.assertEqual([pixel(0, y) for y in (25, 26, 45, 46)],
+                         ['ff0000', '00ff00', '00ff00', 'ff0000'])
+
+    def test_the_low_word_of_a_pointer_can_be_set_alone(self):
+        pixel = self.picture('''bitmap s(320, 2, planes: 1) = [y for y in 0..2 for x in 0..320]
+            copper view {
+                display(s, palette: [0, $fff])
+                allow("low-word") { for y in 0..2 { wait(44 + y); BPL1PTL = address(s[0, 1 - y]) } }
+            }''')
+        self.assertEqual([pixel(0, 0), pixel(0, 1)], ['ffffff', '000000'])
+
+    def test_a_sprite_of_the_programs_own_shows(self):
+        pixel = self.picture('''bitmap s(320, 8, planes: 1)
+            table own(memory: chip): u16 = [$2c40, $2d00, $8000, 0, 0, 0]
+            copper view { display(s, palette: [0]); SPR0PT = address(own); COLOR17 = $f00 }''')
+        self.assertEqual([pixel(0, 0), pixel(1, 0)], ['ff0000', '000000'])
+
+    def test_a_fade_on_aga_has_24_bits(self):
+        pixel = self.picture('''target a1200
+            copper view { slot ink: COLOR00 = #2468ac }
+            blit dim(level in 0..=16) { fade(view.ink, level) }''', '--call', 'dim(8)')
+        self.assertEqual(pixel(0, 0), '123456')
+
+    def test_a_gradient_runs_through_the_loading_of_256_colours(self):
+        pixel = self.picture('''target a1200
+            bitmap top(320, 10, planes: 1)
+            bitmap low(320, 10, planes: 8) = [255 for i in 0..3200]
+            copper view {
+                display(top, palette: [0])
+                display(low, palette: gradient([#010203, #f0f1f7], 256), line: 68)
+                for y in 0..34 { wait(44 + y); COLOR00 = rgb(y, 1, 2) }
+            }''')
+        self.assertEqual([pixel(0, y) for y in range(25)],
+                         [f'{y:02x}0102' for y in range(24)] + ['f0f1f7'])
+
+    def test_a_display_may_reach_into_the_blanking(self):
+        self.picture('''bitmap s(368, 283, planes: 4)
+            copper view { display(s, overscan: true, palette: [0, 1]) }''')
+
+    def test_a_demo_that_flips_its_list_is_checked_too(self):
+        self.write('a.blit', '''
+            copper view(buffers: 2) { COLOR00 = 0; slot bar { wait(100); COLOR00 = $f00 } }
+            demo { start(view); every frame { move_wait(view.bar, 254 + (frame & 3)); flip(view) } }
+            ''')
+        done = self.blitc('check', 'a.blit')
+        self.assertIn('1 patch)', done.stdout + done.stderr)

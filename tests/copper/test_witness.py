@@ -6,9 +6,11 @@ The build itself checks the simulator's picture against the source.
 import json
 import os
 import random
+import re
 import struct
 from pathlib import Path
 
+from programs import Program
 from support import EXAMPLES, Case, read_png, uae
 
 MODES = Path(__file__).parent / 'modes'
@@ -17,6 +19,7 @@ STUB_SIZE = 0x100
 # Where the picture is, if not at the standard corner.
 CORNERS = {'overscan': {'column': 0x61, 'line': 32}}
 RANDOM_LISTS = int(os.environ.get('BLITC_COPPER_LISTS', '4'))
+RANDOM_PROGRAMS = int(os.environ.get('BLITC_COPPER_PROGRAMS', '6'))
 
 
 def stub(symbols, module, dma):
@@ -34,7 +37,7 @@ def stub(symbols, module, dma):
 
 
 class Witness(Case):
-    def compare(self, source, target):
+    def compare(self, source, target, **corner):
         name, text = source.stem, source.read_text()
         self.blitc('build', source, '--target', target, '-I', MODES, '--org', ORIGIN + STUB_SIZE,
                    '-o', 'out.bin', '--map', 'out.json')
@@ -46,8 +49,9 @@ class Witness(Case):
         ours = read_png(self.folder / 'out.png')
         if 'superhires' in text:
             ours = uae.sample_super_hires(ours)
-        theirs = screen.window(*ours[:2], hires='hires' in text, interlaced='interlace' in text,
-                               **CORNERS.get(name, {}))
+        theirs = screen.window(*ours[:2], hires='hires' in text,
+                               interlaced=bool(re.search('interlace: (true|1)', text)),
+                               **CORNERS.get(name, corner))
         self.assertGreater(len(set(ours[2])), 2)
         uae.assert_same_picture(ours, theirs)
 
@@ -76,6 +80,20 @@ class Witness(Case):
             target = ('a500', 'a1200')[seed % 2]
             with self.subTest(seed=seed, target=target):
                 self.compare(self.write('mixed.blit', random_list(seed, target)), target)
+
+    def test_random_programs(self):
+        """Without HAM: on a line that has a new colour 0, FS-UAE starts from the old one."""
+        compared = 0
+        for seed in range(RANDOM_PROGRAMS):
+            program = Program(seed, may_use_ham=False)
+            source = self.write('mixed.blit', str(program))
+            if self.blitc('build', source, '--target', program.target, '-I', MODES, '--no-verify',
+                          '-Werror=wait-range', '-o', 'out.i', status=None).returncode == 0:
+                with self.subTest(seed=seed):
+                    self.compare(source, program.target, line=program.corners[0][1],
+                                 column=min(column for column, _ in program.corners))
+                    compared += 1
+        self.assertGreater(compared, RANDOM_PROGRAMS // 2)
 
 
 def random_list(seed, target):

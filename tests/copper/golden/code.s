@@ -1,0 +1,3 @@
+; run: check {}
+	moveq	#0,d0
+	rts

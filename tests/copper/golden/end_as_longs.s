@@ -1,0 +1,3 @@
+; run: check {}
+	dc.w	$0180,0
+	dc.l	$ffff,$fffe

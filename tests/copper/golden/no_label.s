@@ -1,0 +1,2 @@
+; run: check {} --label coperlist
+copperlist:	dc.l	-2

@@ -1,0 +1,3 @@
+; run: check {}
+	dc.w	COLOR00,0
+	dc.l	-2
