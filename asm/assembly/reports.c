@@ -81,7 +81,7 @@ bool asm_error(Assembly *assembly, Span span, const char *format, ...) {
 }
 
 bool asm_warn(Assembly *assembly, Span span, const char *name, const char *format, ...) {
-    if (assembly->options->keeps_faults || assembly->pass.warning_count++ >= REPORT_LIMIT) {
+    if (assembly->pass.warning_count++ >= REPORT_LIMIT) {
         return false;
     }
     va_list arguments;

@@ -107,7 +107,8 @@ static void offer_cure(const CopperPlacer *placer, const CopperItem *item, int32
         diagnostics_cure(diagnostics,
                          "leave the copper %d more empty line%s above it, as with line: %d", lines,
                          text_plural(lines), item->display->window.top + lines);
-    } else if (placer->arrival > copper_moment(line, COPPER_LINE_START)) {
+    } else if (placer->arrival > copper_moment(line, COPPER_LINE_START) ||
+               worst > COPPER_LINE_SLOTS) {
         diagnostics_cure(diagnostics, "wait for a later line, or shorten what comes before");
     } else {
         diagnostics_cure(diagnostics,

@@ -1,32 +1,15 @@
 #include "codegen/verify/copper_foreign.h"
 
-#include "asm/assembler.h"
-#include "asm/link.h"
 #include "base/array.h"
-#include "base/suggestion.h"
+#include "codegen/verify/copper_foreign_load.h"
 #include "codegen/verify/copper_watch.h"
 #include "codegen/verify/verify.h"
 
-// A pointer left at zero then shows empty planes and blank sprites.
-enum { LOAD_ADDRESS = 0x20000, LOWEST_LOAD_ADDRESS = 0x400, SETTLING_FRAMES = 3 };
-
-typedef struct Foreign {
-    const ForeignList *list;
-    Arena *arena;
-    Diagnostics *diagnostics;
-    const AmigaProfile *profile;
-    Amiga *amiga;
-    const AsmImage *image; // NULL for a binary
-    Position file;
-    uint32_t start;
-    AmigaRange *loaded;    // stb_ds array
-    uint32_t filled_later; // bytes
-    bool leaves_by_jump;
-} Foreign;
+enum { SETTLING_FRAMES = 3 };
 
 static Position position_at(void *context, uint32_t address) {
     const Foreign *foreign = context;
-    const AsmLine *line = foreign->image ? asm_image_line(foreign->image, address) : NULL;
+    const AsmLine *line = foreign_line_at(foreign, address);
     if (line || foreign->image) {
         return line ? line->position : foreign->file;
     }
@@ -35,35 +18,9 @@ static Position position_at(void *context, uint32_t address) {
         arena_format(foreign->arena, "%s+$%x", foreign->list->path, address - foreign->start));
 }
 
-static bool is_loaded(const Foreign *foreign, uint32_t address) {
-    bool is_inside = false;
-    FOR_EACH (range, foreign->loaded) {
-        is_inside |= address >= range->address && address - range->address + 4 <= range->size;
-    }
-    return is_inside;
-}
-
-static const AsmLine *line_at(const Foreign *foreign, uint32_t address) {
-    return foreign->image ? asm_image_line(foreign->image, address) : NULL;
-}
-
-// Reports an instruction of the list that rests on a line which does not assemble.
-static bool is_assembled(const Foreign *foreign, uint32_t address) {
-    for (uint32_t at = address; at < address + 4; at++) {
-        const AsmLine *line = line_at(foreign, at);
-        if (line && line->fault && !line->is_instruction) {
-            diagnostics_error(foreign->diagnostics, line->position, "%s", line->fault);
-            diagnostics_cure(foreign->diagnostics,
-                             "`blitc asm` lists all the errors of the source");
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_mistaken_end(Foreign *foreign, uint32_t address) {
     static const uint8_t AS_LONGS[] = {0, 0, 0xff, 0xff, 0, 0, 0xff, 0xfe};
-    if (!is_loaded(foreign, address + 4) ||
+    if (!foreign_holds(foreign, address + 4) ||
         memcmp(amiga_memory(foreign->amiga, address, sizeof AS_LONGS), AS_LONGS, sizeof AS_LONGS) !=
             0) {
         return false;
@@ -76,9 +33,9 @@ static bool is_mistaken_end(Foreign *foreign, uint32_t address) {
 
 static bool may_run(void *context, uint32_t address, const AmigaCopperStep *after) {
     Foreign *foreign = context;
-    const AsmLine *line = line_at(foreign, address);
-    if (is_loaded(foreign, address) && !(line && line->is_instruction)) {
-        return is_assembled(foreign, address) && !is_mistaken_end(foreign, address);
+    const AsmLine *line = foreign_line_at(foreign, address);
+    if (foreign_holds(foreign, address) && !(line && line->is_instruction)) {
+        return foreign_check_assembled(foreign, address) && !is_mistaken_end(foreign, address);
     }
     if (address != after->address + 4) {
         foreign->leaves_by_jump = true;
@@ -91,137 +48,6 @@ static bool may_run(void *context, uint32_t address, const AmigaCopperStep *afte
     return false;
 }
 
-static bool load(Foreign *foreign, uint32_t address, Bytes bytes) {
-    if ((uint64_t)address + bytes.size + 4 > foreign->profile->chip_ram_size) {
-        diagnostics_error(foreign->diagnostics, foreign->file,
-                          "%zu bytes at $%x do not fit in the target's %u KB of chip RAM",
-                          bytes.size, address, foreign->profile->chip_ram_size / 1024);
-        return false;
-    }
-    if (bytes.size) {
-        memcpy(amiga_memory(foreign->amiga, address, (uint32_t)bytes.size), bytes.data, bytes.size);
-    }
-    arrput(foreign->loaded, ((AmigaRange){address, (uint32_t)bytes.size}));
-    return true;
-}
-
-static uint32_t load_address(const Foreign *foreign, uint64_t size) {
-    return foreign->list->has_origin                                    ? foreign->list->origin
-           : LOAD_ADDRESS + size + 4 <= foreign->profile->chip_ram_size ? LOAD_ADDRESS
-                                                                        : LOWEST_LOAD_ADDRESS;
-}
-
-static bool load_binary(Foreign *foreign) {
-    Bytes bytes;
-    if (foreign->list->label) {
-        diagnostics_error(foreign->diagnostics, foreign->file,
-                          "this is read as a binary, which has no labels");
-        diagnostics_cure(foreign->diagnostics, "assembly source must end in .s, .asm or .i");
-        return false;
-    }
-    if (!files_read(foreign->list->files, (Position){0}, foreign->list->path, &bytes)) {
-        return false;
-    }
-    foreign->start = load_address(foreign, bytes.size);
-    return load(foreign, foreign->start, bytes);
-}
-
-// What the source imports is patched later, like any pointer that is left at zero.
-static const AsmModule *without_imports(Arena *arena, const AsmModule *module, uint64_t *size) {
-    AsmSection *sections = NULL;
-    FOR_EACH (section, module->sections) {
-        AsmRelocation *kept = NULL;
-        FOR_EACH (relocation, section->relocations) {
-            if (relocation->section != ASM_IMPORTED) {
-                arrput(kept, *relocation);
-            }
-        }
-        arrput(sections, *section);
-        arrlast(sections).relocations = ARENA_FREEZE(arena, kept);
-        *size += section->size + section->alignment;
-    }
-    AsmModule *copy = ARENA_CLONE(arena, module);
-    copy->sections = ARENA_FREEZE(arena, sections);
-    return copy;
-}
-
-static bool find_start(Foreign *foreign) {
-    const char *label = foreign->list->label;
-    if (label && !asm_image_symbol(foreign->image, label, &foreign->start)) {
-        Suggestion suggestion = {.wanted = label};
-        FOR_EACH (symbol, foreign->image->module->symbols) {
-            suggestion_consider(&suggestion, symbol->name);
-        }
-        diagnostics_error(foreign->diagnostics, foreign->file, "there is no label '%s'", label);
-        suggestion_offer(&suggestion, foreign->diagnostics);
-        return false;
-    }
-    FOR_EACH (range, foreign->loaded) {
-        foreign->start = label || foreign->start || !range->size ? foreign->start : range->address;
-    }
-    const AsmLine *line = asm_image_line(foreign->image, foreign->start);
-    if (line && line->is_instruction) {
-        diagnostics_error(foreign->diagnostics, line->position,
-                          "this is 68k code, not a copper list");
-        diagnostics_cure(foreign->diagnostics, "name the list with --label NAME");
-        return false;
-    }
-    return true;
-}
-
-// A source is often checked without its pictures and the system's includes, or is written for
-// another assembler. Only the list itself must be whole.
-static void warn_of_faults(const Foreign *foreign) {
-    const AsmLine *first = NULL;
-    size_t count = 0;
-    FOR_EACH (section, foreign->image->module->sections) {
-        FOR_EACH (line, section->lines) {
-            count += line->fault != NULL;
-            first = !first && line->fault ? line : first;
-        }
-    }
-    if (first) {
-        diagnostics_named(foreign->diagnostics, first->position, "partial-source",
-                          "the list is whole, but %zu line%s did not assemble, first this: %s",
-                          count, text_plural((int64_t)count), first->fault);
-        diagnostics_cure(foreign->diagnostics,
-                         "`blitc asm` lists them; -I names a folder of includes");
-    }
-}
-
-static bool load_source(Foreign *foreign) {
-    Files *files = foreign->list->files;
-    const Source *source = files_read_source(files, (Position){0}, foreign->list->path);
-    AsmOptions options = {.cpu = ASM_68060,
-                          .maps_lines = true,
-                          .keeps_faults = true,
-
-                          .has_origin = foreign->list->has_origin,
-                          .origin = foreign->list->origin};
-    const char *wrong = asm_read_definitions(foreign->arena, foreign->list->defines, &options);
-    if (wrong) {
-        diagnostics_error(foreign->diagnostics, foreign->file,
-                          "-D %s: the value must be a number of 32 bits", wrong);
-    }
-    const AsmModule *module = source && !wrong ? asm_assemble(files, source, &options) : NULL;
-    if (!module) {
-        return false;
-    }
-    uint64_t size = 0;
-    module = without_imports(foreign->arena, module, &size);
-    foreign->image =
-        asm_place_flat(foreign->arena, foreign->diagnostics, module, load_address(foreign, size));
-    if (!foreign->image) {
-        return false;
-    }
-    FOR_EACH (segment, foreign->image->segments) {
-        if (!load(foreign, segment->address, segment->bytes)) {
-            return false;
-        }
-    }
-    return find_start(foreign) && is_assembled(foreign, foreign->start);
-}
-
 static void read_words(const Foreign *foreign, uint32_t address, uint16_t words[2]) {
     const uint8_t *bytes = amiga_memory(foreign->amiga, address, 4);
     words[0] = (uint16_t)bytes_read_big(bytes, 2);
@@ -231,8 +57,8 @@ static void read_words(const Foreign *foreign, uint32_t address, uint16_t words[
 // Where a plain reading from the start stops: at an end marker, at code, or past the last byte.
 static uint32_t find_end(const Foreign *foreign, bool *has_marker) {
     uint32_t address = foreign->start;
-    for (; is_loaded(foreign, address); address += 4) {
-        const AsmLine *line = line_at(foreign, address);
+    for (; foreign_holds(foreign, address); address += 4) {
+        const AsmLine *line = foreign_line_at(foreign, address);
         uint16_t words[2];
         read_words(foreign, address, words);
         *has_marker = !(line && line->is_instruction) && copper_is_end(words);
@@ -248,10 +74,10 @@ static uint32_t find_end(const Foreign *foreign, bool *has_marker) {
 static void fill_reserved_room(Foreign *foreign, uint32_t end) {
     enum { LEAST_ROOM = 8 };
     for (uint32_t address = foreign->start; address < end;) {
-        const AsmLine *line = line_at(foreign, address);
+        const AsmLine *line = foreign_line_at(foreign, address);
         uint32_t size = 0;
         while (line && !line->fault && address + size < end &&
-               line_at(foreign, address + size) == line &&
+               foreign_line_at(foreign, address + size) == line &&
                bytes_read_big(amiga_memory(foreign->amiga, address + size, 4), 4) == 0) {
             size += 4;
         }
@@ -305,7 +131,7 @@ static void show_frame(const Foreign *foreign) {
 
 // The list may have chained to another that is patched in later.
 static void mend_chain(const Foreign *foreign, const CopperWatch *watch) {
-    if (!is_loaded(foreign, copper_watch_pointer(watch, REG_COP1LC))) {
+    if (!foreign_holds(foreign, copper_watch_pointer(watch, REG_COP1LC))) {
         amiga_poke_long(foreign->amiga, REG_COP1LC, foreign->start);
     }
 }
@@ -336,22 +162,9 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
     Foreign *foreign = ARENA_NEW(arena, Foreign);
     *foreign = (Foreign){list, arena, diagnostics, .file = position_of_file(arena, list->path)};
     ARENA_OWN_ARRAY(arena, foreign->loaded);
-    if (list->target->family != FAMILY_AMIGA) {
-        diagnostics_error(diagnostics, foreign->file, "the target %s has no copper",
-                          list->target->name);
-        return false;
-    }
     foreign->profile = amiga_profile_read(arena, diagnostics, list->target);
     foreign->amiga = foreign->profile ? amiga_create(arena, foreign->profile) : NULL;
-    const bool is_source = path_has_ending(list->path, ".s") ||
-                           path_has_ending(list->path, ".asm") || path_has_ending(list->path, ".i");
-    if (!foreign->amiga || !(is_source ? load_source(foreign) : load_binary(foreign))) {
-        return false;
-    }
-    if (foreign->start & 1 || !is_loaded(foreign, foreign->start)) {
-        diagnostics_error(diagnostics, foreign->file,
-                          foreign->start & 1 ? "the list starts at an odd address"
-                                             : "the list is empty");
+    if (!foreign->amiga || !foreign_load(foreign)) {
         return false;
     }
     amiga_reset(foreign->amiga);
@@ -378,7 +191,7 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
     }
     summarize(foreign, watch, frames, summary);
     if (foreign->image && diagnostics_error_count(diagnostics) == errors) {
-        warn_of_faults(foreign);
+        foreign_warn_of_faults(foreign);
     }
     return diagnostics_error_count(diagnostics) == errors;
 }

@@ -14,6 +14,7 @@ typedef struct ForeignList {
     uint32_t frames;       // 0 for as few as show a finished picture
     FrameObserver observe; // may be NULL
     void *context;
+    bool ignores_case; // of the names in assembly
 } ForeignList;
 
 // Runs the list, reports its hazards by source line, and appends to the summary line.

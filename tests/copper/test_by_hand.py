@@ -39,6 +39,11 @@ class ByHand(Case):
         self.assertEqual(self.colors_about_line_257('My List.ASM', '--label', 'list'),
                          ['0000ff', 'ff8800'])
 
+    def test_names_may_match_in_any_case(self):
+        self.write('a.s', 'ink = 15' + LIST)
+        self.assertEqual(self.colors_about_line_257('a.s', '--label', 'list', '--ignore-case'),
+                         ['0000ff', 'ff8800'])
+
     def test_faults_outside_the_list_do_not_stop_it(self):
         self.write('a.s', '\tinclude "exec/types.i"\n\tandi.l d0,d1\nINK = 15\n\tincbin "gone.raw"'
                    + LIST + '\tdc.w\tnowhere\n')
@@ -53,6 +58,10 @@ class ByHand(Case):
                     self.write('a.s', f'DERIVED = gone\nlist:\n{before}\t{fault}\n\tdc.l -2\n')
                     done = self.blitc('check', 'a.s', '--label', 'list', status=1)
                     self.assertIn(f'a.s:{3 + bool(before)}:', done.stderr)
+
+    def test_a_space_that_cuts_an_operand_short_is_not_silent(self):
+        self.write('a.s', '\tdc.w $180,$f00 + 15\n\tdc.l -2\n')
+        self.assertIn('[operand-space]', self.blitc('check', 'a.s').stderr)
 
     def test_a_pointer_left_at_zero_may_run_backwards(self):
         self.write('a.s', '\tdc.w $100,$1200,$e0,0,$e2,0,$108,-80,$ffff,$fffe\n')

@@ -61,19 +61,27 @@ class Witness(Case):
                 with self.subTest(mode=source.stem, target=target):
                     self.compare(source, target)
 
-    def test_examples(self):
-        for name in ('copper_bars', 'parallax', 'plasma', 'aga_sprites', 'rainbow'):
-            with self.subTest(example=name):
-                source = EXAMPLES / f'{name}.blit'
-                self.blitc('build', source, '-D', 'SPEED=0', '--no-verify', '-o', 'out.exe')
-                self.blitc('run', source, '-D', 'SPEED=0', '--frames', 5, '-o', 'out.png')
-                ours = read_png(self.folder / 'out.png')
-                def theirs(screen, ours=ours):
-                    return screen.window(*ours[:2], hires=ours[0] == 640)
+    def compare_example(self, name, targets):
+        """The executable for the example's own target must look the same on later machines."""
+        source = EXAMPLES / f'{name}.blit'
+        self.blitc('build', source, '-D', 'SPEED=0', '--no-verify', '-o', 'out.exe')
+        self.blitc('run', source, '-D', 'SPEED=0', '--frames', 5, '-o', 'out.png')
+        ours = read_png(self.folder / 'out.png')
+        self.assertGreater(len(set(ours[2])), 8)
+
+        def theirs(screen):
+            return screen.window(*ours[:2], hires=ours[0] == 640)
+
+        for target in targets:
+            with self.subTest(example=name, target=target):
                 run = uae.run(exe=self.read('out.exe'), until=lambda screen: theirs(screen) == ours,
-                              target='a1200' if name == 'aga_sprites' else 'a500', timeout=60)
-                self.assertGreater(len(set(ours[2])), 8)
+                              target=target)
                 uae.assert_same_picture(ours, theirs(run.screen))
+
+    def test_examples(self):
+        for name in ('copper_bars', 'parallax', 'plasma', 'rainbow'):
+            self.compare_example(name, ('a500', 'a1200'))
+        self.compare_example('aga_sprites', ('a1200',))
 
     def test_random_lists_with_writes_in_mid_line(self):
         for seed in range(RANDOM_LISTS):

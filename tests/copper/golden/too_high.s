@@ -1,0 +1,2 @@
+; run: check {} --org 0x7fffe
+	dc.l	-2

@@ -1,0 +1,2 @@
+; run: check {} -D LINES=many
+	dc.l	-2
