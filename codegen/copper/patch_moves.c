@@ -7,11 +7,12 @@ enum { LAST_SPRITE_COLUMN = 511 };
 typedef struct WaitMove {
     const PlanValue *line;
     bool has_guards;
+    bool spills; // the writes after some wait run into the next line
 } WaitMove;
 
 // Offsets in the list, and the lines below the slot's first wait. For a neighbour that has no
 // guard, the offset is that of an even word, which reads as "above line 256".
-enum { WAIT_OWN, WAIT_DROP, WAIT_GUARD_ABOVE, WAIT_GUARD_BELOW, WAIT_COLUMNS };
+enum { WAIT_OWN, WAIT_DROP, WAIT_GUARD_ABOVE, WAIT_GUARD_BELOW, WAIT_SPILL, WAIT_COLUMNS };
 
 static const PlanValue *has_crossed(Planner *planner, const PlanValue *guard) {
     return plan_with(planner, PLAN_AND, plan_load(planner, PLAN_WORD, guard), 1);
@@ -37,11 +38,19 @@ static void lower_wait_row(const CopperPatch *patch, const void *context,
     const PlanValue *when_below =
         above == nowhere ? crossing
                          : plan_choose(planner, has_crossed(planner, above), passed, crossing);
+    // Writes that run past the end of line 255 are a crossing themselves.
+    const PlanValue *ends_above =
+        move->spills
+            ? plan_with(planner, PLAN_LESS, plan_binary(planner, PLAN_ADD, line, row[WAIT_SPILL]),
+                        COPPER_WRAP_LINE)
+            : is_above;
     plan_store(planner, PLAN_WORD, patch_add(planner, own, -COPPER_INSTRUCTION_SIZE),
-               plan_choose(planner, is_above, plan_word(planner, REG_NOOP), when_below));
+               plan_choose(planner, ends_above, plan_word(planner, REG_NOOP),
+                           move->spills ? plan_choose(planner, is_above, passed, when_below)
+                                        : when_below));
     if (below != nowhere) {
         plan_begin(planner);
-        plan_store(planner, PLAN_WORD, below, plan_choose(planner, is_above, crossing, passed));
+        plan_store(planner, PLAN_WORD, below, plan_choose(planner, ends_above, crossing, passed));
         const PlanStep *update = plan_end(planner);
         plan_if(planner, has_crossed(planner, below), update, NULL);
     }
@@ -50,7 +59,7 @@ static void lower_wait_row(const CopperPatch *patch, const void *context,
 static CopperRow wait_row(const CopperItem *items, const CopperItem *wait, int32_t drop) {
     const int32_t index = (int32_t)(wait - items);
     const int32_t own = index * COPPER_INSTRUCTION_SIZE;
-    CopperRow row = {{own, drop, own + 2, own + 2}};
+    CopperRow row = {{own, drop, own + 2, own + 2, wait->lines_ended}};
     if (index > 0 && wait[-1].role == COPPER_ROLE_GUARD && wait[-1].guard_above >= 0) {
         row.values[WAIT_GUARD_ABOVE] = wait[-1].guard_above * COPPER_INSTRUCTION_SIZE;
     }
@@ -64,7 +73,7 @@ static CopperRow wait_row(const CopperItem *items, const CopperItem *wait, int32
 }
 
 void patch_wait(const CopperPatch *patch, const CopperItem *wait, const PlanValue *line) {
-    const WaitMove move = {line, wait[-1].role == COPPER_ROLE_GUARD};
+    const WaitMove move = {line, wait[-1].role == COPPER_ROLE_GUARD, wait->lines_ended > 0};
     CopperRows rows = {NULL, WAIT_COLUMNS, lower_wait_row, &move};
     arrput(rows.rows, wait_row(patch->features->items, wait, 0));
     patch_all_rows(patch, &rows);
@@ -115,6 +124,7 @@ void patch_move_wait(const CopperPatch *patch) {
         if (item->moves && item->slot == patch->slot) {
             first = first ? first : item;
             last = item;
+            move.spills |= item->lines_ended > 0;
             guarded += item > items && item[-1].role == COPPER_ROLE_GUARD;
             arrput(
                 rows.rows,

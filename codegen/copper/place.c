@@ -299,6 +299,12 @@ void copper_put_spot(CopperPlacer *placer, const CopperGroup *group, int32_t lin
     }
 }
 
+static bool misses_line_end(CopperTiming timing, int32_t line) {
+    copper_timing_run(&timing, (const uint16_t[]){(uint16_t)(line << 8 | (COPPER_CROSSING & 0xff)),
+                                                  COPPER_COMPARE_ALL});
+    return copper_timing_latest(&timing) > copper_moment(line, COPPER_LAST_HPOS - 2);
+}
+
 // A moving wait must keep below all that the wait before it sets going.
 static void note_lines_held(CopperPlacer *placer, size_t first) {
     const int32_t line = copper_timing_latest(&placer->timing) / COPPER_LINE_SLOTS;
@@ -306,6 +312,8 @@ static void note_lines_held(CopperPlacer *placer, size_t first) {
         CopperItem *item = &(*placer->items)[i];
         if (item->role == COPPER_ROLE_WAIT) {
             item->lines_held = MAXIMUM(line - item->line, 0);
+            item->lines_ended =
+                item->lines_held + (item->moves && misses_line_end(placer->timing, line));
             return;
         }
     }

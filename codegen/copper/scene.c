@@ -3,7 +3,8 @@
 
 #include "base/array.h"
 
-enum { LAST_COLUMN = 0x1c7, FIRST_COLUMN = 0x41 };
+// A window that ends past LAST_COLUMN never closes, and shows colour 0 where nothing is fetched.
+enum { FIRST_COLUMN = 0x41, LAST_COLUMN = 0x1c7, END_OF_FETCH_COLUMN = 0x1d1 };
 
 typedef struct Finder {
     CopperScene *scene;
@@ -257,10 +258,11 @@ static bool check_window(const CopperContext *context, const CopperDisplay *disp
                           window.top, window.bottom - 1, first, last - 1);
         return false;
     }
-    if (window.left < FIRST_COLUMN || window.right > LAST_COLUMN || window.right <= window.left) {
+    if (window.left < FIRST_COLUMN || window.right > END_OF_FETCH_COLUMN ||
+        window.right <= window.left) {
         diagnostics_error(context->diagnostics, display->statement->position,
                           "this display covers columns %d to %d, and only %d to %d can be shown",
-                          window.left, window.right - 1, FIRST_COLUMN, LAST_COLUMN - 1);
+                          window.left, window.right - 1, FIRST_COLUMN, END_OF_FETCH_COLUMN - 1);
         return false;
     }
     return true;

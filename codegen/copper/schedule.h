@@ -45,6 +45,7 @@ typedef struct CopperItem {
     const IrSlot *jump_target;
     int32_t line;        // of a WAIT
     int32_t lines_held;  // by what follows a WAIT, beyond its own
+    int32_t lines_ended; // likewise, with one that is left too late for a WAIT for its end
     bool moves;          // a WAIT that is patched
     int32_t guard_above; // of a guard: the index of the one before, or -1 if a fixed wait is nearer
     uint32_t padding;    // no-ops to put before it

@@ -76,6 +76,14 @@ class Lists(Case):
                 self.assertEqual([pixel(0, line - 45), pixel(0, line - 44)],
                                  colors[index:index + 2])
 
+    def test_writes_after_a_moving_wait_may_run_past_line_255(self):
+        for hpos in range(0xc8, 0xe2, 2):
+            self.write('a.blit', f'''
+                copper v {{ slot a: wait(100, {hpos}); COLOR00 = 1; slot b: wait(200); COLOR00 = 0 }}
+                blit down(y in 254..=256) {{ move_wait(v.a, y); move_wait(v.b, y + 3) }}
+                blit up(y in 254..=256) {{ move_wait(v.b, y + 3); move_wait(v.a, y) }}''')
+            self.blitc('check', 'a.blit')
+
     def test_a_pixel_wait_shows_from_at_most_three_pixels_before(self):
         waits = ''.join(f'wait(y: {x}); COLOR00 = 0; wait(x: {x}); COLOR00 = $fff\n'
                         for x in range(0, 250, 7))
