@@ -4,6 +4,10 @@
 
 enum { WIDEST_PAIR = 17 }; // pixels that lie in two units wherever they start
 
+// A row that may be so long is swept two words a round, if each word is little work. A fill is left
+// as the plain loop that compilers know for memset.
+enum { LONG_ROW_BITS = 6 * WIDEST_WORD, SMALL_EXPRESSION = 3 };
+
 // The new planes of one word, and where they go.
 typedef struct Outcome {
     const Term *places[IR_PLANE_LIMIT], *values[IR_PLANE_LIMIT];
@@ -123,6 +127,41 @@ static const Term *edge_mask(const Sweep *sweep, const Term *outside, bool is_fi
     return term_unary(TERM_COMPLEMENT, outside);
 }
 
+static Outcome work_out_middle(Sweep *sweep, const Term *at) {
+    move_to(sweep, at, false, term_long(at->arena, 0));
+    return work_out(sweep, "word", sweep_constant(sweep, -1));
+}
+
+static bool is_worth_doubling(const Sweep *sweep) {
+    const Area *area = sweep->area;
+    return sweep->gait == GAIT_WORD && sweep->span->high * sweep->unit_bits >= LONG_ROW_BITS &&
+           !area->is_leftward && !area->through && area->value->size <= SMALL_EXPRESSION &&
+           area->value->kind != IR_PIXEL_INTEGER &&
+           (!is_planar(area) || area->anchor.surface->depth == 1);
+}
+
+static void sweep_middle(Sweep *sweep, const Term *lanes, const Term *last) {
+    Planner *planner = sweep->planner;
+    const Term *first = lanes;
+    if (is_worth_doubling(sweep)) {
+        const Term *step = TERM(lanes, MULTIPLY, 2);
+        const Term *end = sweep_hoist(
+            sweep, "doubles_end",
+            TERM(lanes, ADD, TERM(TERM(TERM(last, SUBTRACT, 1), DIVIDE, step), MULTIPLY, step)));
+        const Term *at = planner_open_loop(planner, "at", lanes, end, step, NULL);
+        const Outcome even = work_out_middle(sweep, at);
+        const Outcome odd = work_out_middle(sweep, TERM(at, ADD, lanes));
+        store(sweep, &even);
+        store(sweep, &odd);
+        planner_close(planner);
+        first = end;
+    }
+    const Outcome middle = work_out_middle(
+        sweep, planner_open_loop(planner, "at", first, last, lanes, sweep->area->is_leftward));
+    store(sweep, &middle);
+    planner_close(planner);
+}
+
 static void sweep_row(Sweep *sweep, const Term *lanes, const Term *last, const Term *head_mask,
                       const Term *tail_mask) {
     Planner *planner = sweep->planner;
@@ -133,11 +172,7 @@ static void sweep_row(Sweep *sweep, const Term *lanes, const Term *last, const T
     last = term_within(last, 1, last->high);
     move_to(sweep, last, false, yes);
     const Outcome tail = work_out(sweep, "tail", tail_mask);
-    move_to(sweep, planner_open_loop(planner, "at", lanes, last, lanes, sweep->area->is_leftward),
-            false, no);
-    const Outcome middle = work_out(sweep, "word", sweep_constant(sweep, -1));
-    store(sweep, &middle);
-    planner_close(planner);
+    sweep_middle(sweep, lanes, last);
     store(sweep, &tail);
     planner_close(planner);
     store(sweep, &head);

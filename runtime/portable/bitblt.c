@@ -28,12 +28,16 @@ enum { LANES = sizeof(Word) / sizeof(unsigned short), WORD_BITS = 16 * LANES };
 // From so many words on, a call of memset beats a loop.
 enum { LONG_ROW = 6 };
 
-typedef enum Paint { PAINT_SOLID, PAINT_TILE, PAINT_COPY, PAINT_SOURCE } Paint;
+// The usual rules get loops of their own, and the others share one.
+enum { ANY_RULE = -1 };
+
+typedef enum Input { INPUT_NONE, INPUT_TILE, INPUT_SOURCE } Input;
 
 typedef enum Part { PART_HEAD, PART_MIDDLE, PART_TAIL } Part;
 
 typedef struct Shape {
-    Paint paint;
+    Input input;
+    int rule;
     int has_stencil;
     int is_wide; // steps by machine words, and not by shorts
 } Shape;
@@ -114,7 +118,8 @@ SPECIALIZED uint32_t rotate_pair(uint32_t value, unsigned turn) {
 }
 
 // Bit 3 of a rule's number is its result for s = 0 and d = 0, bit 2 for d alone, bit 1 for s alone.
-SPECIALIZED Rule rule_of(unsigned number) {
+SPECIALIZED Rule rule_of(const Job *job, Shape shape) {
+    const unsigned number = shape.rule == ANY_RULE ? job->rule : (unsigned)shape.rule;
     const unsigned add = number >> 1, keep = number ^ add;
     return (Rule){0 - (Word)((keep >> 2 ^ keep) & 1), 0 - (Word)(keep >> 2 & 1),
                   0 - (Word)((add >> 2 ^ add) & 1), 0 - (Word)(add >> 2 & 1)};
@@ -141,19 +146,18 @@ SPECIALIZED int trails(const Job *job) {
 }
 
 // Most small pictures span two shorts, and one rotation of 32 bits lines up a row of them.
-// `source_shorts` is 0 for a tile and -1 for no input at all.
-SPECIALIZED void draw_pairs(const Job *job, int source_shorts) {
+SPECIALIZED void draw_pairs(const Job *job, Shape shape, int source_shorts) {
     const unsigned swap = is_little_endian() ? 16 : 0, phase = (unsigned)job->into.phase;
     const uint32_t mask = rotate_pair(0xffffffffU << (32 - job->width), swap - phase);
     const unsigned turn =
         (unsigned)job->source.phase - phase + (source_shorts == 1 ? 16 - swap : 0);
-    const Rule whole = rule_of(job->rule);
+    const Rule whole = rule_of(job, shape);
     const Rule rule = {whole.keep_flip & mask, whole.keep | ~mask, whole.add_flip & mask,
                        whole.add & mask};
     const Job own = *job;
     const long down = source_shorts > 0 && trails(job) ? -1 : 1;
     for (long y = down < 0 ? own.height - 1 : 0, end = y + down * own.height; y != end; y += down) {
-        uint32_t source = source_shorts == 0 ? (uint32_t)tile_row(&own, y) : 0, pair;
+        uint32_t source = shape.input == INPUT_TILE ? (uint32_t)tile_row(&own, y) : 0, pair;
         if (source_shorts == 2) {
             memcpy(&source, own.source.start + y * own.source.stride, sizeof source);
         } else if (source_shorts == 1) {
@@ -209,21 +213,19 @@ SPECIALIZED Word fetch_part(const Row *row, const Feed *feed, ptrdiff_t at, Part
 }
 
 SPECIALIZED Word work_out(const Row *row, ptrdiff_t at, Part part, Word mask) {
-    const Paint paint = row->shape.paint;
     const Word old = load(row->into + at, row->shape.is_wide);
-    const Word source = paint >= PAINT_COPY ? fetch_part(row, &row->source, at, part) : row->tile;
-    const Word value = paint == PAINT_COPY    ? source
-                       : paint == PAINT_SOLID ? row->rule.add
-                                              : apply(&row->rule, source, old);
+    const Word source =
+        row->shape.input == INPUT_SOURCE ? fetch_part(row, &row->source, at, part) : row->tile;
     if (row->shape.has_stencil) {
         mask &= fetch_part(row, &row->stencil, at, part);
     }
-    return old ^ ((old ^ value) & mask);
+    return old ^ ((old ^ apply(&row->rule, source, old)) & mask);
 }
 
 SPECIALIZED void draw_middle(const Row *row, ptrdiff_t lanes, ptrdiff_t count, long direction) {
     const size_t size = (size_t)(count * lanes) * sizeof(short);
-    if (row->shape.is_wide && row->shape.paint == PAINT_SOLID && count >= LONG_ROW) {
+    const int is_solid = row->shape.rule == SrcClear || row->shape.rule == SrcSet;
+    if (row->shape.is_wide && is_solid && count >= LONG_ROW) {
         memset(row->into + lanes, (unsigned char)row->rule.add, size);
         return;
     }
@@ -237,8 +239,9 @@ SPECIALIZED void draw_rows(const Job *shared, Shape shape) {
     const Job job = *shared;
     const ptrdiff_t lanes = shape.is_wide ? LANES : 1;
     const ptrdiff_t last = shorts_spanned(&job, &job.into) - lanes;
-    Row row = {.shape = shape, .rule = rule_of(job.rule), .has_one_word = !shape.is_wide && !last};
-    if (shape.paint >= PAINT_COPY) {
+    Row row = {
+        .shape = shape, .rule = rule_of(&job, shape), .has_one_word = !shape.is_wide && !last};
+    if (shape.input == INPUT_SOURCE) {
         row.source = feed_of(&job, &job.source);
     }
     if (shape.has_stencil) {
@@ -249,11 +252,11 @@ SPECIALIZED void draw_rows(const Job *shared, Shape shape) {
     const Word head_mask = ~(shape.is_wide ? in_lane(0, before) : before | (last ? 0 : after));
     const Word tail_mask = ~(shape.is_wide ? in_lane(LANES - 1, after) : after);
     const ptrdiff_t middles = last > 0 ? (last - 1) / lanes : 0;
-    const long direction = shape.paint >= PAINT_COPY && trails(&job) ? -1 : 1;
+    const long direction = shape.input == INPUT_SOURCE && trails(&job) ? -1 : 1;
     row.y = direction < 0 ? job.height - 1 : 0;
     for (const long end = row.y + direction * job.height; row.y != end; row.y += direction) {
         row.into = job.into.start + row.y * job.into.stride;
-        row.tile = shape.paint == PAINT_TILE ? tile_row(&job, row.y) : 0;
+        row.tile = shape.input == INPUT_TILE ? tile_row(&job, row.y) : 0;
         const Word head = work_out(&row, 0, PART_HEAD, head_mask);
         if (!row.has_one_word) {
             const Word tail = work_out(&row, last, PART_TAIL, tail_mask);
@@ -264,39 +267,56 @@ SPECIALIZED void draw_rows(const Job *shared, Shape shape) {
     }
 }
 
-#define DEFINE_DRAWING(name, paint, has_stencil)                                                   \
+#define DEFINE_ROWS(name, input, rule, has_stencil)                                                \
     APART void name(const Job *job) {                                                              \
         if (shorts_spanned(job, &job->into) > LANES) {                                             \
-            draw_rows(job, (Shape){paint, has_stencil, 1});                                        \
+            draw_rows(job, (Shape){input, rule, has_stencil, 1});                                  \
         } else {                                                                                   \
-            draw_rows(job, (Shape){paint, has_stencil, 0});                                        \
+            draw_rows(job, (Shape){input, rule, has_stencil, 0});                                  \
         }                                                                                          \
     }
 
-DEFINE_DRAWING(draw_solid, PAINT_SOLID, 0)
-DEFINE_DRAWING(draw_tile, PAINT_TILE, 0)
-DEFINE_DRAWING(draw_copy, PAINT_COPY, 0)
-DEFINE_DRAWING(draw_source, PAINT_SOURCE, 0)
-DEFINE_DRAWING(stencil_tile, PAINT_TILE, 1)
-DEFINE_DRAWING(stencil_source, PAINT_SOURCE, 1)
+DEFINE_ROWS(clear_rows, INPUT_NONE, SrcClear, 0)
+DEFINE_ROWS(set_rows, INPUT_NONE, SrcSet, 0)
+DEFINE_ROWS(invert_rows, INPUT_NONE, SrcInvert, 0)
+DEFINE_ROWS(copy_rows, INPUT_SOURCE, SrcCopy, 0)
+DEFINE_ROWS(xor_rows, INPUT_SOURCE, SrcXor, 0)
+DEFINE_ROWS(source_rows, INPUT_SOURCE, ANY_RULE, 0)
+DEFINE_ROWS(tile_rows, INPUT_TILE, ANY_RULE, 0)
+DEFINE_ROWS(stencil_source, INPUT_SOURCE, ANY_RULE, 1)
+DEFINE_ROWS(stencil_tile, INPUT_TILE, ANY_RULE, 1)
 
-SPECIALIZED void draw(const Job *job) {
-    const int is_pair = shorts_spanned(job, &job->into) == 2;
-    if (job->stencil.start) {
-        (job->source.start ? stencil_source : stencil_tile)(job);
-    } else if (job->source.start) {
-        const ptrdiff_t source_shorts = shorts_spanned(job, &job->source);
-        if (is_pair && source_shorts == 1) {
-            draw_pairs(job, 1);
-        } else if (is_pair && source_shorts == 2) {
-            draw_pairs(job, 2);
-        } else {
-            (job->rule == SrcCopy ? draw_copy : draw_source)(job);
-        }
-    } else if (is_pair) {
-        job->tile ? draw_pairs(job, 0) : draw_pairs(job, -1);
-    } else if (job->rule != SrcNoop) {
-        (job->rule == SrcClear || job->rule == SrcSet ? draw_solid : draw_tile)(job);
+SPECIALIZED void draw_as(const Job *job, Input input, int rule, void (*rows)(const Job *)) {
+    const Shape shape = {input, rule, 0, 0};
+    const ptrdiff_t source_shorts = input == INPUT_SOURCE ? shorts_spanned(job, &job->source) : 0;
+    if (shorts_spanned(job, &job->into) != 2 || source_shorts > 2) {
+        rows(job);
+    } else if (input != INPUT_SOURCE) {
+        draw_pairs(job, shape, 0);
+    } else if (source_shorts == 1) {
+        draw_pairs(job, shape, 1);
+    } else {
+        draw_pairs(job, shape, 2);
+    }
+}
+
+SPECIALIZED void draw(const Job *job, int has_source, int has_tile, int has_stencil) {
+    if (has_stencil) {
+        (has_source ? stencil_source : stencil_tile)(job);
+    } else if (has_tile) {
+        draw_as(job, INPUT_TILE, ANY_RULE, tile_rows);
+    } else if (has_source && job->rule == SrcCopy) {
+        draw_as(job, INPUT_SOURCE, SrcCopy, copy_rows);
+    } else if (has_source && job->rule == SrcXor) {
+        draw_as(job, INPUT_SOURCE, SrcXor, xor_rows);
+    } else if (has_source) {
+        draw_as(job, INPUT_SOURCE, ANY_RULE, source_rows);
+    } else if (job->rule == SrcClear) {
+        draw_as(job, INPUT_NONE, SrcClear, clear_rows);
+    } else if (job->rule == SrcSet) {
+        draw_as(job, INPUT_NONE, SrcSet, set_rows);
+    } else if (job->rule == SrcInvert) {
+        draw_as(job, INPUT_NONE, SrcInvert, invert_rows);
     }
 }
 
@@ -320,16 +340,9 @@ SPECIALIZED Place place_of(const Area *area, const Blt_Bitmap *bitmap, long x, l
     return (Place){bitmap->base + (y * bitmap->nshorts + (x >> 4)), bitmap->nshorts, x & 15};
 }
 
-int bitblt(const Blt_userdata *blt) {
-    const Blt_Rectangle nothing = {0, 0, 0, 0};
+SPECIALIZED int clip_and_draw(const Blt_userdata *blt, int has_source, int has_tile, int flags) {
     const Place nowhere = {NULL, 0, 0};
-    change_rect = nothing;
-    if (!blt || blt->comb_rule < SrcClear || blt->comb_rule > TileSet) {
-        return -1;
-    }
-    const int has_input = (blt->comb_rule ^ blt->comb_rule >> 2) & 3;
-    const int has_source = has_input && blt->comb_rule < TileClear;
-    const int has_tile = has_input && !has_source, has_stencil = blt->blt_flags & BLT_MASKON;
+    const int has_stencil = flags & BLT_MASKON;
     if (!is_sound(&blt->dst_bitmap) || (has_source && !is_sound(&blt->src_bitmap)) ||
         (has_tile && !blt->tile_ptr) || (has_stencil && !is_sound(&blt->msk_bitmap))) {
         return -1;
@@ -343,7 +356,7 @@ int bitblt(const Blt_userdata *blt) {
         clip(&area, &blt->src_rect, x, y);
         clip(&area, &blt->src_bitmap.rect, x, y);
     }
-    if (blt->blt_flags & BLT_CLIPON) {
+    if (flags & BLT_CLIPON) {
         clip(&area, &blt->clp_rect, 0, 0);
     }
     if (has_stencil) {
@@ -362,6 +375,36 @@ int bitblt(const Blt_userdata *blt) {
                      area.top - blt->dst_bitmap.rect.origin_y};
     change_rect =
         (Blt_Rectangle){(short)area.top, (short)area.left, (short)area.bottom, (short)area.right};
-    draw(&job);
+    draw(&job, has_source, has_tile, has_stencil);
     return 1;
+}
+
+// For a small picture, getting ready is half of the work, so each kind of call has its own copy.
+APART int blt_source(const Blt_userdata *blt) {
+    return clip_and_draw(blt, 1, 0, blt->blt_flags & BLT_CLIPON);
+}
+
+APART int blt_destination(const Blt_userdata *blt) {
+    return clip_and_draw(blt, 0, 0, blt->blt_flags & BLT_CLIPON);
+}
+
+APART int blt_tile(const Blt_userdata *blt) {
+    return clip_and_draw(blt, 0, 1, blt->blt_flags & BLT_CLIPON);
+}
+
+APART int blt_stencil(const Blt_userdata *blt, int has_source, int has_tile) {
+    return clip_and_draw(blt, has_source, has_tile, blt->blt_flags | BLT_MASKON);
+}
+
+int bitblt(const Blt_userdata *blt) {
+    change_rect = (Blt_Rectangle){0, 0, 0, 0};
+    if (!blt || blt->comb_rule < SrcClear || blt->comb_rule > TileSet) {
+        return -1;
+    }
+    const int has_input = (blt->comb_rule ^ blt->comb_rule >> 2) & 3;
+    const int has_tile = has_input && blt->comb_rule >= TileClear;
+    if (blt->blt_flags & BLT_MASKON) {
+        return blt_stencil(blt, has_input && !has_tile, has_tile);
+    }
+    return has_tile ? blt_tile(blt) : has_input ? blt_source(blt) : blt_destination(blt);
 }

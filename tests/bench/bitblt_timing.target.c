@@ -10,18 +10,18 @@
 enum { TRIES = 25, DRAWERS = 3 };
 
 typedef struct Case {
-    const char *name;
     int width, height;
     unsigned short *source;
     void (*generated)(int x, int y);
     short rule;
-    int operation;
 } Case;
 
-#define CASES_OF(size)                                                                             \
-    {"copy", size##_WIDTH, size##_HEIGHT, size, copy_##size, SrcCopy, PIX_SRC}, {                  \
-        "xor", size##_WIDTH, size##_HEIGHT, size, xor_##size, SrcXor, PIX_SRC ^ PIX_DST            \
-    }
+#define CASE(size, rule) {size##_WIDTH, size##_HEIGHT, size, size##_##rule, rule},
+
+// Leptonica's truth tables are X11's, read from the other end.
+static int operation_of(int rule) {
+    return (rule & 1) << 3 | (rule & 2) << 1 | (rule & 4) >> 1 | rule >> 3;
+}
 
 static unsigned short own_page[sizeof page / sizeof page[0]];
 
@@ -42,12 +42,13 @@ static double time_calls(const Case *test, int drawer, int count, PIX *into, PIX
                whole,
                {own_page, {0, 0, page_HEIGHT, page_WIDTH}, page_STRIDE / 2},
                .comb_rule = test->rule};
+    const int operation = operation_of(test->rule);
     const double start = now();
     for (int i = 0, x = 0; i < count; i++) {
         x = (x + (x % 16 == 15 ? 2 : 1)) & 63;
         const int y = i & 15;
         if (drawer == 0) {
-            pixRasterop(into, x, y, test->width, test->height, test->operation, from, 0, 0);
+            pixRasterop(into, x, y, test->width, test->height, operation, from, 0, 0);
         } else if (drawer == 1) {
             blt.dst_rect = (Blt_Rectangle){y, x, y + test->height, x + test->width};
             bitblt(&blt);
@@ -70,7 +71,9 @@ static int all_agree(PIX *into) {
 }
 
 int main(void) {
-    const Case cases[] = {CASES_OF(small), CASES_OF(medium), CASES_OF(large)};
+    const Case cases[] = {
+#include "cases.inc"
+    };
     PIX *into = pixCreate(page_WIDTH, page_HEIGHT, 1);
     for (const Case *test = cases; test < cases + sizeof cases / sizeof cases[0]; test++) {
         PIX *from = pixCreate(test->width, test->height, 1);
@@ -81,7 +84,7 @@ int main(void) {
             const int x = i % test->width, y = i / test->width;
             pixSetPixel(from, x, y, bit_at(test->source, test->width, x, y));
         }
-        const int count = 60 + 10000000 / (test->width + 48) / test->height;
+        const int count = 30 + 3000000 / (test->width + 48) / test->height;
         double best[DRAWERS] = {1e99, 1e99, 1e99};
         for (int i = 0; i < TRIES * DRAWERS; i++) {
             const double time = time_calls(test, i % DRAWERS, count, into, from);
@@ -90,7 +93,7 @@ int main(void) {
         if (!all_agree(into)) {
             return 1;
         }
-        printf("%dx%d %s %f %f %f\n", test->width, test->height, test->name, best[0], best[1],
+        printf("%dx%d %d %f %f %f\n", test->width, test->height, test->rule, best[0], best[1],
                best[2]);
     }
     return 0;

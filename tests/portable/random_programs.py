@@ -58,7 +58,7 @@ class Writer:
         kind = 'planar' if self.chance(0.6) else self.pick(*CHUNKY)
         kind = like.format if like and self.chance(0.8) else kind
         width = self.pick(16, 16, 32, self.random.randint(1, 40), self.random.randint(60, 200),
-                          self.random.randint(60, 200))
+                          self.random.randint(60, self.pick(200, 600)))
         height = self.random.randint(1, 9)
         depth = CHUNKY.get(kind) or self.pick(1, 1, 2, 3, self.random.randint(1, 8))
         bits = CHUNKY.get(kind, 1)
