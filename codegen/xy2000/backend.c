@@ -34,6 +34,7 @@ static bool compile(Build *build) {
     if (product->basic.last_line > XY_LAST_LINE_NUMBER) {
         diagnostics_error(build->diagnostics, position_of_file(arena, build->program->source->path),
                           "the BASIC would need line numbers above %d", XY_LAST_LINE_NUMBER);
+        diagnostics_cure(build->diagnostics, "split the module, or write assembly alone");
         return false;
     }
     return true;

@@ -8,6 +8,8 @@
 #include "base/array.h"
 #include "base/random.h"
 
+#include <stdlib.h>
+
 enum { DIRECTIONS = 4, FIRST_DIAGONAL = 2, FULL_WEIGHT = 1 << 16, FRUITLESS_TRIES = 300 };
 
 static const int32_t STEPS[DIRECTIONS][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
@@ -150,6 +152,15 @@ static void reset_weights(Search *search) {
     }
 }
 
+// Calls count first, and then the pixels that they plot.
+static int64_t cost_of(const Stroke *strokes) {
+    int64_t cost = (int64_t)arrlen(strokes) << 32;
+    FOR_EACH (stroke, strokes) {
+        cost += MAXIMUM(abs(stroke->x1 - stroke->x0), stroke->y1 - stroke->y0);
+    }
+    return cost;
+}
+
 // The first try keeps to rows, where each stroke takes at least one whole run.
 static Stroke *find_fewest(Search *search) {
     search->usable_tracks = search->track_ends[0];
@@ -161,7 +172,7 @@ static Stroke *find_fewest(Search *search) {
     int32_t fruitless = 0;
     do {
         Stroke *strokes = try_once(search);
-        const bool is_better = arrlen(strokes) < arrlen(best);
+        const bool is_better = cost_of(strokes) < cost_of(best);
         Stroke *loser = is_better ? best : strokes;
         best = is_better ? strokes : best;
         fruitless = is_better ? 0 : fruitless + 1;

@@ -35,7 +35,7 @@ typedef enum XyOrderKind {
     XY_CALL, // `target` takes the result, if it is set
     XY_RESULT,
     XY_LINE,    // x0, y0, x1, y1, colour
-    XY_STROKES, // x and y to add to each, and the late ink's colour
+    XY_STROKES, // x and y to add to each, and the late ink's colour; `routine` may be the cutter
     XY_COPY,    // constants, in the order of the profile's registers
     XY_SOURCE,  // what follows is the statement at `position`
 } XyOrderKind;
@@ -69,6 +69,7 @@ typedef struct XyPlan {
     const IrBuffer *screen; // NULL if nothing is drawn
     XyBlock *blocks;        // stb_ds array, like the next
     XyRoutine *routines;    // by index
+    IrRoutine *cutter; // the last of them, which draws a clipped stroke; NULL if none is needed
     uint32_t variable_count, label_count;
 } XyPlan;
 

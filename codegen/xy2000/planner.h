@@ -13,9 +13,10 @@ typedef struct XyPlanner {
     Arena *arena;
     Diagnostics *diagnostics;
     XyPlan *plan;
-    XyOrder *orders;    // stb_ds array, of the routine in hand
-    XyValue *variables; // by the IR's index
-    Drawing *drawings;  // stb_ds array: each canvas is covered once
+    XyOrder *orders;      // stb_ds array, of the routine in hand
+    XyValue *variables;   // by the IR's index
+    Drawing *drawings;    // stb_ds array: each canvas is covered once
+    XyValue window[2][2]; // the cutter's variables: by axis, where it starts and ends
     int64_t effort_left;
     uint32_t next_address;
     Position position; // of the statement in hand
@@ -85,6 +86,8 @@ typedef struct XyPlacing {
 } XyPlacing;
 
 void xy_draw_canvas(XyPlanner *planner, const Canvas *canvas, const XyPlacing *placing);
+// Adds the body of plan->cutter, whose parameters are the next variables.
+void xy_plan_cutter(XyPlanner *planner);
 
 // sprites.c
 

@@ -75,6 +75,13 @@ static void print_line(AssemblyPrinter *printer, const XyValue values[5]) {
     }
 }
 
+static void print_call(AssemblyPrinter *printer, const IrRoutine *routine, const XyValue *values) {
+    set_registers(printer, XY_PARAMETER_REGISTERS, values, arrlenu(routine->parameters));
+    text_format(&printer->text, "    %s @%s\n", printer->words[PPU_CALL],
+                xy_symbol(printer->build, routine));
+    memset(printer->registers, 0, sizeof printer->registers);
+}
+
 static void print_strokes(AssemblyPrinter *printer, const XyOrder *order) {
     const XyValue x = order->values[0], y = order->values[1];
     text_format(&printer->text, "    ; %zu call%s\n", arrlenu(order->strokes),
@@ -82,11 +89,16 @@ static void print_strokes(AssemblyPrinter *printer, const XyOrder *order) {
     FOR_EACH (stroke, order->strokes) {
         const XyValue color =
             stroke->ink == XY_LATE_INK ? order->values[2] : (XyValue){0, stroke->ink};
-        print_line(printer, (XyValue[]){{x.variable, x.offset + stroke->x0},
-                                        {y.variable, y.offset + stroke->y0},
-                                        {x.variable, x.offset + stroke->x1},
-                                        {y.variable, y.offset + stroke->y1},
-                                        color});
+        const XyValue line[] = {{x.variable, x.offset + stroke->x0},
+                                {y.variable, y.offset + stroke->y0},
+                                {x.variable, x.offset + stroke->x1},
+                                {y.variable, y.offset + stroke->y1},
+                                color};
+        if (order->routine) {
+            print_call(printer, order->routine, line);
+        } else {
+            print_line(printer, line);
+        }
     }
 }
 
@@ -140,10 +152,7 @@ static void print_order(AssemblyPrinter *printer, const XyOrder *order) {
         print_jump(printer, order);
         break;
     case XY_CALL:
-        set_registers(printer, XY_PARAMETER_REGISTERS, order->values,
-                      arrlenu(order->routine->parameters));
-        text_format(text, "    %s @%s\n", printer->words[PPU_CALL],
-                    xy_symbol(printer->build, order->routine));
+        print_call(printer, order->routine, order->values);
         if (order->target) {
             store(printer, XY_RESULT_REGISTER, order->target);
         }

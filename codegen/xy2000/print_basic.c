@@ -16,7 +16,7 @@ typedef struct BasicPrinter {
     const char *const *words;
     Text text;
     XyBasic result;
-    int32_t draw_line;
+    int32_t draw_line, cut_line; // of the loops
     int32_t *label_lines, *block_lines;
     PictureLine *pictures; // stb_ds map
 } BasicPrinter;
@@ -114,7 +114,8 @@ static void print_order(BasicPrinter *printer, const XyOrder *order) {
         const int32_t data_line = hmget(printer->pictures, order->strokes);
         hmput(printer->pictures, order->strokes, data_line);
         line(printer, "X=%s:Y=%s:K=%s:RESTORE %d:GOSUB %d", sum(printer, values[0]),
-             sum(printer, values[1]), sum(printer, values[2]), data_line, printer->draw_line);
+             sum(printer, values[1]), sum(printer, values[2]), data_line,
+             order->routine ? printer->cut_line : printer->draw_line);
         break;
     }
     case XY_SOURCE:
@@ -146,13 +147,23 @@ static void start_data(BasicPrinter *printer, bool starts_line, const char *sepa
     }
 }
 
-static void print_pictures(BasicPrinter *printer) {
+static void print_loops(BasicPrinter *printer) {
     printer->draw_line = next_line(printer);
     line(printer, "READ N:FOR I=1 TO N:READ A,B,D,E,C:IF C=%d THEN C=K", XY_LATE_INK);
     line(printer, "IF A=D AND B=E THEN %s X+A,Y+B,C:GOTO %d", printer->words[PPU_BASIC_PIXEL],
          next_line(printer) + 2);
     line(printer, "%s X+A,Y+B,X+D,Y+E,C", printer->words[PPU_BASIC_LINE]);
     line(printer, "NEXT I:RETURN");
+    const IrRoutine *cutter = printer->plan->cutter;
+    if (cutter) {
+        printer->cut_line = next_line(printer);
+        line(printer, "READ N:FOR I=1 TO N:READ A,B,D,E,P5:IF P5=%d THEN P5=K", XY_LATE_INK);
+        line(printer, "P1=X+A:P2=Y+B:P3=X+D:P4=Y+E:GOSUB %d:NEXT I:RETURN",
+             printer->result.routine_lines[cutter->index]);
+    }
+}
+
+static void print_pictures(BasicPrinter *printer) {
     for (PictureLine *picture = printer->pictures;
          picture < printer->pictures + hmlen(printer->pictures); picture++) {
         picture->value = next_line(printer);
@@ -196,15 +207,16 @@ static void print_program(BasicPrinter *printer) {
     line(printer,
          "REM Made by blitc. Provisional: it rests on the assumptions in the target's profile.");
     line(printer, "REM GOSUB %d once, first", printer->result.init_line);
-    FOR_EACH (routine, printer->plan->routines) {
-        line(printer, "REM GOSUB %d for %s", printer->result.routine_lines[routine->routine->index],
-             routine->routine->name);
+    FOR_EACH (routine, printer->plan->program->routines) {
+        line(printer, "REM GOSUB %d for %s", printer->result.routine_lines[(*routine)->index],
+             (*routine)->name);
     }
     print_init(printer);
     FOR_EACH (routine, printer->plan->routines) {
         print_routine(printer, routine);
     }
     if (hmlen(printer->pictures)) {
+        print_loops(printer);
         print_pictures(printer);
     }
     print_blocks(printer);

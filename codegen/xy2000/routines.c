@@ -8,7 +8,9 @@ static void plan_block(XyPlanner *planner, const IrStatement *block);
 static bool is_screen(XyPlanner *planner, const IrSurface *surface) {
     if (surface->buffer != planner->plan->screen) {
         xy_refuse(planner,
-                  arena_format(planner->arena, "the PPU draws on its one screen, which '%s' is not",
+                  arena_format(planner->arena,
+                               "the PPU draws only on its one screen of 320x200x4 bits, and '%s' "
+                               "is another bitmap",
                                surface->buffer->name),
                   "draw on `bitmap screen(320, 200, format: index4)`");
     } else if (surface->kind != IR_SURFACE_PIXELS) {
@@ -143,6 +145,9 @@ static XyRoutine plan_routine(XyPlanner *planner, const IrRoutine *routine) {
             planner->variables[parameter->variable->index] = xy_new_variable(planner);
         }
     }
+    if (routine == planner->plan->cutter) {
+        xy_plan_cutter(planner);
+    }
     plan_block(planner, routine->body);
     return (XyRoutine){routine, first_parameter, finish_orders(planner, first_label)};
 }
@@ -162,6 +167,10 @@ const XyPlan *xy_plan(Build *build, const PpuProfile *profile) {
     }
     FOR_EACH (routine, build->program->routines) {
         const XyRoutine planned = plan_routine(&planner, *routine);
+        arrput(plan->routines, planned);
+    }
+    if (plan->cutter) {
+        const XyRoutine planned = plan_routine(&planner, plan->cutter);
         arrput(plan->routines, planned);
     }
     arrfree(planner.drawings);

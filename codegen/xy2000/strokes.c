@@ -1,5 +1,5 @@
 // Draws a canvas with strokes. The PPU clips only at the screen's edges, so under any other
-// clipping the CPU shortens each stroke, which must then be level or upright.
+// clipping a shared routine, the cutter, shortens each stroke, which must then be level or upright.
 #include "codegen/xy2000/planner.h"
 
 enum { CANVAS_EFFORT = 1000 * 1000 };
@@ -23,73 +23,47 @@ static const Stroke *strokes_of(XyPlanner *planner, const Canvas *canvas, int64_
     return arrlast(planner->drawings).strokes;
 }
 
-// Of one axis: the ends of strokes as the window leaves them, by offset into the canvas. Each is
-// worked out for the first stroke that needs it.
-typedef struct Cutter {
-    const XyAxis *axis;
-    int32_t first_offset;
-    XyValue *starts, *stops;
-} Cutter;
-
-static void cut_ends(XyPlanner *planner, Cutter *cutter, const int32_t offsets[2], XyValue *start,
-                     XyValue *stop) {
-    const XyAxis *axis = cutter->axis;
-    *start = xy_plus(axis->place, offsets[0]);
-    *stop = xy_plus(axis->place, offsets[1]);
-    if (axis->is_cut && offsets[0] != offsets[1]) {
-        XyValue *known_start = &cutter->starts[offsets[0] - cutter->first_offset];
-        XyValue *known_stop = &cutter->stops[offsets[1] - cutter->first_offset];
-        if (!known_start->variable) {
-            *known_start = xy_extreme(planner, *start, axis->first, false);
-        }
-        if (!known_stop->variable) {
-            *known_stop = xy_extreme(planner, *stop, xy_plus(axis->end, -1), true);
-        }
-        *start = *known_start;
-        *stop = *known_stop;
+void xy_plan_cutter(XyPlanner *planner) {
+    static const IrParameter PARAMETERS[] = {
+        {.name = "x0"}, {.name = "y0"}, {.name = "x1"}, {.name = "y1"}, {.name = "colour"}};
+    XyOrder line = {.kind = XY_LINE};
+    IrParameter *parameters = NULL;
+    for (size_t i = 0; i < COUNT_OF(PARAMETERS); i++) {
+        arrput(parameters, PARAMETERS[i]);
+        line.values[i] = xy_new_variable(planner);
     }
-}
-
-static void jump_unless_within(XyPlanner *planner, const XyAxis *axis, XyValue start, XyValue stop,
-                               uint32_t label) {
-    xy_jump_unless_less(planner, xy_plus(axis->first, -1), start, label);
-    xy_jump_unless_less(planner, stop, axis->end, label);
-}
-
-static void draw_cut_stroke(XyPlanner *planner, Cutter cutters[2], const Stroke *stroke,
-                            XyValue late_ink) {
-    const int32_t offsets[2][2] = {{stroke->x0, stroke->x1}, {stroke->y0, stroke->y1}};
-    XyOrder line = {XY_LINE,
-                    .values[4] = stroke->ink == XY_LATE_INK ? late_ink : xy_number(stroke->ink)};
-    for (size_t i = 0; i < 2; i++) {
-        cut_ends(planner, &cutters[i], offsets[i], &line.values[i], &line.values[2 + i]);
-    }
+    planner->plan->cutter->parameters = ARENA_FREEZE(planner->arena, parameters);
     const uint32_t done = xy_new_label(planner);
     for (size_t i = 0; i < 2; i++) {
-        const XyValue start = line.values[i], stop = line.values[2 + i];
-        if (cutters[i].axis->is_cut && offsets[i][0] == offsets[i][1]) {
-            jump_unless_within(planner, cutters[i].axis, start, stop, done);
-        } else if (cutters[i].axis->is_cut) {
-            xy_jump_unless_less(planner, start, xy_plus(stop, 1), done);
-        }
+        XyValue *start = &line.values[i], *stop = &line.values[2 + i];
+        *start = xy_extreme(planner, *start, planner->window[i][0], false);
+        *stop = xy_extreme(planner, *stop, xy_plus(planner->window[i][1], -1), true);
+        xy_jump_unless_less(planner, *start, xy_plus(*stop, 1), done);
     }
     xy_add(planner, line);
     xy_mark(planner, XY_LABEL, done);
 }
 
-static void draw_cut(XyPlanner *planner, Canvas canvas, const XyPlacing *placing) {
-    Cutter cutters[2];
+static void draw_cut(XyPlanner *planner, Canvas canvas, const XyPlacing *placing, XyOrder order) {
+    XyPlan *plan = planner->plan;
+    if (!plan->cutter) {
+        plan->cutter = ARENA_NEW(planner->arena, IrRoutine);
+        plan->cutter->name = arena_format(planner->arena, "%s_init_cut", plan->program->module);
+        plan->cutter->index = (uint32_t)arrlen(plan->program->routines);
+        for (size_t i = 0; i < 4; i++) {
+            planner->window[i / 2][i % 2] = xy_new_variable(planner);
+        }
+    }
     for (size_t i = 0; i < 2; i++) {
-        const size_t size = (size_t)(i ? canvas.height : canvas.width);
-        cutters[i] = (Cutter){&placing->axes[i], i ? canvas.y : canvas.x,
-                              ARENA_ARRAY(planner->arena, XyValue, size),
-                              ARENA_ARRAY(planner->arena, XyValue, size)};
+        const XyAxis *axis = &placing->axes[i];
+        xy_set(planner, planner->window[i][0], axis->is_cut ? axis->first : xy_number(0));
+        xy_set(planner, planner->window[i][1],
+               axis->is_cut ? axis->end : xy_number(i ? PPU_HEIGHT : PPU_WIDTH));
     }
     canvas.bars_diagonals = true;
-    const Stroke *strokes = strokes_of(planner, &canvas, placing->variants);
-    FOR_EACH (stroke, strokes) {
-        draw_cut_stroke(planner, cutters, stroke, placing->late_ink);
-    }
+    order.strokes = strokes_of(planner, &canvas, placing->variants);
+    order.routine = plan->cutter;
+    xy_add(planner, order);
 }
 
 void xy_draw_canvas(XyPlanner *planner, const Canvas *canvas, const XyPlacing *placing) {
@@ -102,16 +76,18 @@ void xy_draw_canvas(XyPlanner *planner, const Canvas *canvas, const XyPlacing *p
     for (size_t i = 0; i < 2; i++) {
         const XyValue start = xy_plus(axes[i].place, i ? canvas->y : canvas->x);
         if (axes[i].is_cut) {
-            jump_unless_within(planner, &axes[i], start,
-                               xy_plus(start, (i ? canvas->height : canvas->width) - 1), cut);
+            const int32_t size = i ? canvas->height : canvas->width;
+            xy_jump_unless_less(planner, xy_plus(axes[i].first, -1), start, cut);
+            xy_jump_unless_less(planner, xy_plus(start, size - 1), axes[i].end, cut);
         }
     }
-    xy_add(planner, (XyOrder){XY_STROKES, .strokes = strokes,
-                              .values = {axes[0].place, axes[1].place, placing->late_ink}});
+    const XyOrder order = {XY_STROKES, .values = {axes[0].place, axes[1].place, placing->late_ink},
+                           .strokes = strokes};
+    xy_add(planner, order);
     if (axes[0].is_cut || axes[1].is_cut) {
         xy_mark(planner, XY_JUMP, done);
         xy_mark(planner, XY_LABEL, cut);
-        draw_cut(planner, *canvas, placing);
+        draw_cut(planner, *canvas, placing, order);
         xy_mark(planner, XY_LABEL, done);
     }
 }
