@@ -311,7 +311,7 @@ static void damage_is_reported(void **state) {
         {12, 0, "no chunk starts"},    {17, 1, "runs past the end"},
         {20, 0x80, "the limits are"},  {21, 0, "its size is 0x11"},
         {22, 0x70, "is too short"},    {23, 12, "does not unpack"},
-        {28, 0, "has its 0 planes"},   {29, 9, "unknown masking"},
+        {28, 0, "has 0 planes"},       {29, 9, "unknown masking"},
         {30, 2, "uses compression 2"},
     };
     const Bytes ilbm = ilbm_of("", 4);
@@ -321,6 +321,10 @@ static void damage_is_reported(void **state) {
         assert_null(load((Bytes){copy, ilbm.size}, 0));
         assert_reported(CASES[i].words);
     }
+    const Bytes inks[] = {chunk_of(ilbm, "BMHD"), LITERAL("CMYK\0\0\0\4cmyk"),
+                          chunk_of(ilbm, "BODY")};
+    assert_null(load(form_of(inks, COUNT_OF(inks)), 0));
+    assert_reported("has a CMYK palette");
     assert_null(load(LITERAL("GIF89a"), 0));
     assert_reported("is a GIF");
 }

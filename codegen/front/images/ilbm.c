@@ -10,8 +10,8 @@ typedef enum Masking { MASK_NONE, MASK_PLANE, MASK_COLOR, MASK_LASSO } Masking;
 
 typedef struct Ilbm {
     const ImageDecoder *decoder;
-    Bytes bmhd, cmap, camg, dcol, body; // `data` is NULL for a chunk that is missing
-    const char *line_palettes;          // the chunk that holds them
+    Bytes bmhd, cmap, cmyk, camg, dcol, body; // `data` is NULL for a chunk that is missing
+    const char *line_palettes;                // the chunk that holds them
     bool is_chunky;
     uint32_t planes;
     Masking masking;
@@ -43,11 +43,8 @@ static void keep_chunk(Ilbm *ilbm, const uint8_t *header, Bytes chunk) {
     const struct {
         const char *id;
         Bytes *place;
-    } known[] = {{"BMHD", &ilbm->bmhd},
-                 {"CMAP", &ilbm->cmap},
-                 {"CAMG", &ilbm->camg},
-                 {"DCOL", &ilbm->dcol},
-                 {"BODY", &ilbm->body}};
+    } known[] = {{"BMHD", &ilbm->bmhd}, {"CMAP", &ilbm->cmap}, {"CMYK", &ilbm->cmyk},
+                 {"CAMG", &ilbm->camg}, {"DCOL", &ilbm->dcol}, {"BODY", &ilbm->body}};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (has_id(header, known[i].id)) {
             *known[i].place = chunk;
@@ -114,6 +111,9 @@ static bool read_header(Ilbm *ilbm) {
     if (ilbm->masking > MASK_LASSO || (ilbm->is_chunky && ilbm->masking == MASK_PLANE)) {
         return image_fail(ilbm->decoder, "is damaged: it has the unknown masking %u", bmhd[9]);
     }
+    if (ilbm->cmyk.data && !ilbm->cmap.data) {
+        return image_fail(ilbm->decoder, "has a CMYK palette; save it with an RGB one");
+    }
     if (!ilbm->body.data) {
         return image_fail(ilbm->decoder, "is damaged: its BODY chunk is missing");
     }
@@ -170,8 +170,8 @@ static bool choose_mode(Ilbm *ilbm) {
     const bool is_deep = ilbm->dcol.data || planes > 16 || (planes > 8 && !ilbm->cmap.data);
     if (planes == 0 || (ilbm->is_chunky && (is_deep || planes > 8)) ||
         (is_deep && !choose_deep_channels(ilbm))) {
-        return image_fail(ilbm->decoder, "is damaged: no kind of picture has its %u planes",
-                          planes);
+        return image_fail(ilbm->decoder,
+                          "has %u planes, which fit no kind of ILBM that can be read", planes);
     }
     const uint32_t mode = is_deep || ilbm->is_chunky ? 0 : view_mode(ilbm);
     if (mode & CAMG_HAM && planes >= 3 && planes <= 10) {

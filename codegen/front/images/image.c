@@ -99,7 +99,7 @@ Image *image_read(Arena *arena, Diagnostics *diagnostics, Position position, con
 }
 
 static uint32_t palette_key(uint32_t color) {
-    return color >> 31 ? color & 0xffffff : TRANSPARENT;
+    return image_is_shown(color) ? color & 0xffffff : TRANSPARENT;
 }
 
 static size_t count_colors(const Image *image, Arena *scratch) {

@@ -22,6 +22,11 @@ typedef struct Image {
     bool is_true_color;      // the file itself has no indices
 } Image;
 
+// At least half opaque.
+static inline bool image_is_shown(uint32_t color) {
+    return color >> 31;
+}
+
 // Whether the bytes start like a PNG or an IFF file.
 bool image_is_recognized(Bytes bytes);
 
