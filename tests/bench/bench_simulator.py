@@ -2,11 +2,11 @@
 
 Both run one program: five planes, a copper colour on each line, and a blit, while the CPU polls.
 The simulator draws and checks every frame.
-Each figure is the difference between a long and a short run, so start-up does not count.
+Each figure is the difference between a long and a short run, so start-up does not count. It is by
+CPU time, which a busy machine disturbs least, and FS-UAE is not charged for its video thread.
 """
 import resource
 import sys
-import time
 from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[1] / folder) for folder in ('', 'chipset')]
@@ -14,8 +14,8 @@ sys.path[:0] = [str(Path(__file__).resolve().parents[1] / folder) for folder in 
 from support import uae
 from witness import DATA, Witnessed, pointer, words
 
-TARGET_RATIO, SHORT, LONG, TRIES = 3, 50, 550, 3
-LOADS = {'one plane copied in each frame': 0, 'all planes copied without a pause': 1}
+TARGET_RATIO, SHORT, LONG, TRIES = 3, 50, 1050, 3
+LOADS = {'320x256 bits copied in each frame': 0, 'all five planes copied without a pause': 1}
 SOURCE, SCREEN, PLANE = 0x10000, 0x30000, 40 * 256
 
 PROGRAM = f"""
@@ -46,7 +46,8 @@ poll:   btst #5,0x1f(%a6)
 
 
 def data():
-    copper = [0x8e, 0x2c81, 0x90, 0x2cc1, 0x92, 0x38, 0x94, 0xd0, 0x100, 0x5200, 0x102, 0, 0x108, 0, 0x10a, 0]
+    copper = [0x8e, 0x2c81, 0x90, 0x2cc1, 0x92, 0x38, 0x94, 0xd0,
+              0x100, 0x5200, 0x102, 0, 0x108, 0, 0x10a, 0]
     for plane in range(5):
         copper += pointer(0xe0 + 4 * plane, SCREEN + PLANE * plane)
     for number in range(32):
@@ -57,18 +58,18 @@ def data():
     return words(*copper, 0xffff, 0xfffe).ljust(SOURCE - DATA, b'\0') + pattern
 
 
-def seconds(run):
-    """Returns the least wall time and the least CPU time."""
-    def once():
-        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-        run()
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return time.monotonic() - start, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return [min(kind) for kind in zip(*(once() for _ in range(TRIES)))]
+def our_seconds(case, image):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    assert not case.simulate('a500', image).hazards
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def frame_rates(run, images):
-    short, long = (seconds(lambda: run(image)) for image in images)
+def frame_rates(case, images):
+    """Ours and theirs, taken in turn, from the best of several tries."""
+    tries = [[(our_seconds(case, image), uae.run(image).seconds) for _ in range(TRIES)]
+             for image in images]
+    short, long = ([min(side) for side in zip(*pairs)] for pairs in tries)
     return [(LONG - SHORT) / (end - start) for start, end in zip(short, long)]
 
 
@@ -78,12 +79,9 @@ def main():
     for load, is_busy in LOADS.items():
         images = [case.image(f'FRAMES = {frames}\nBUSY = {is_busy}\n{PROGRAM}', data())
                   for frames in (SHORT, LONG)]
-        assert not case.simulate('a500', images[0]).hazards
-        ours = frame_rates(lambda image: case.simulate('a500', image), images)
-        theirs = frame_rates(uae.run, images)
-        for clock, our, their in zip(('wall', 'CPU'), ours, theirs):
-            print(f'simulator, {load}, by {clock} time: {our:.0f} frames a second, '
-                  f'FS-UAE {their:.0f}: {our / their:.2f} times (target {TARGET_RATIO})')
+        ours, theirs = frame_rates(case, images)
+        print(f'simulator, {load}: {ours:.0f} frames a second, FS-UAE {theirs:.0f}: '
+              f'{ours / theirs:.2f} times (target {TARGET_RATIO})')
     case.doCleanups()
 
 

@@ -76,6 +76,7 @@ class Run:
     chip: bytes  # empty unless it ended
     files: dict[str, bytes]  # an executable's current directory; its output is in stdout.txt
     screen: Optional[Screenshot]
+    seconds: float  # CPU time of the emulation, without that of the thread that shows its frames
 
 
 def sample_super_hires(picture: Picture) -> Picture:
@@ -180,6 +181,10 @@ class _Deadlock(Exception):
     """FS-UAE 3.1.66 locks up for good if a second passes with no frame, as on a busy machine."""
 
 
+def _seconds_run(stat: str) -> float:
+    return sum(map(int, stat.split()[13:15])) / os.sysconf('SC_CLK_TCK')
+
+
 class _Thread:
     """One of the emulator's threads, as /proc shows it."""
 
@@ -203,8 +208,7 @@ class _Thread:
         return time.monotonic() - self.since
 
     def seconds_run(self) -> float:
-        user, system = self._read('stat').split()[13:15]
-        return (int(user) + int(system)) / os.sysconf('SC_CLK_TCK')
+        return _seconds_run(self._read('stat'))
 
 
 def _let_video_finish(video: _Thread) -> None:
@@ -215,7 +219,7 @@ def _let_video_finish(video: _Thread) -> None:
 
 
 def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
-             until: Optional[Callable[[Screenshot], bool]]) -> tuple[bool, Optional[Screenshot]]:
+             until: Optional[Callable[[Screenshot], bool]]) -> Run:
     environment = {'PATH': os.environ['PATH'], 'HOME': str(folder), 'SDL_VIDEODRIVER': 'dummy',
                    'SDL_AUDIODRIVER': 'dummy'}
     if wants_screen:
@@ -225,7 +229,7 @@ def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
     emulator = subprocess.Popen(['fs-uae', 'run.fs-uae'], cwd=folder, env=environment,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                                 stderr=subprocess.DEVNULL)
-    emulation = _Thread(emulator.pid, 'emulation')
+    emulation, video = _Thread(emulator.pid, 'emulation'), _Thread(emulator.pid, 'fs-uae')
     try:
         while not ended and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
@@ -236,14 +240,15 @@ def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
             newer = _take_screenshot(folder, is_ntsc, 1)
             screen = newer or screen
             if until and newer and until(newer):
-                return False, screen
+                return Run(False, b'', {}, screen, 0)
+        seconds = _seconds_run(Path(f'/proc/{emulator.pid}/stat').read_text()) - video.seconds_run()
         if wants_screen and ended:
-            _let_video_finish(_Thread(emulator.pid, 'fs-uae'))
+            _let_video_finish(video)
     finally:
         emulator.kill()  # with this video driver the process outlives its emulation thread
         emulator.wait()
     assert ended or until, f'the program was still running in FS-UAE after {timeout} s'
-    return ended, _take_screenshot(folder, is_ntsc, 0) or screen
+    return Run(ended, b'', {}, _take_screenshot(folder, is_ntsc, 0) or screen, seconds)
 
 
 def _again_after_deadlock(function: Callable[..., Run]) -> Callable[..., Run]:
@@ -290,9 +295,10 @@ def run(binary: Program = None, exe: Program = None, adf: Program = None, *, tar
             _fill_drive(folder / 'dh0', exe, files or {}, script)
         lines = ''.join(f'{key} = {value}\n' for key, value in options.items())
         (folder / 'run.fs-uae').write_text('[fs-uae]\n' + lines)
-        ended, screen = _emulate(folder, screenshot or bool(until), is_ntsc, timeout, until)
-        chip = _chip_ram((folder / 'state.uss').read_bytes()) if ended else b''
-        assert binary is None or chip[0x100:0x104] != b'TRAP', \
-            f'CPU exception in FS-UAE, stack frame {chip[0x104:0x114].hex(" ", 2)}'
-        left = {path.name: path.read_bytes() for path in folder.glob('dh0/*') if path.is_file()}
-        return Run(ended, chip, left, screen)
+        done = _emulate(folder, screenshot or bool(until), is_ntsc, timeout, until)
+        done.chip = _chip_ram((folder / 'state.uss').read_bytes()) if done.ended else b''
+        assert binary is None or done.chip[0x100:0x104] != b'TRAP', \
+            f'CPU exception in FS-UAE, stack frame {done.chip[0x104:0x114].hex(" ", 2)}'
+        done.files = {path.name: path.read_bytes() for path in folder.glob('dh0/*')
+                      if path.is_file()}
+        return done

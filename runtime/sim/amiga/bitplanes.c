@@ -73,13 +73,15 @@ static void claim_slots(Amiga *amiga, FetchShape shape, uint32_t planes, uint32_
     Agnus *agnus = &amiga->chips.agnus;
     const Bitplanes *bitplanes = &amiga->chips.bitplanes;
     const uint32_t end = MINIMUM(bitplanes->end, agnus->line_length - 1);
+    const uint32_t first = MAXIMUM(from, bitplanes->start);
     for (uint32_t i = 0; i < shape.most_planes; i++) {
         const uint32_t plane = ORDER[8 - shape.most_planes + i] * shape.most_planes / 8;
-        for (uint32_t slot = bitplanes->start + i; plane < planes && slot < end;
-             slot += shape.repeat) {
-            if (slot >= from) {
-                agnus->owners[slot] = (uint8_t)(AMIGA_OWNER_BITPLANE + plane);
-            }
+        if (plane >= planes) {
+            continue;
+        }
+        for (size_t slot = first + ((bitplanes->start + i - first) & (shape.repeat - 1));
+             slot < end; slot += shape.repeat) {
+            agnus->owners[slot] = (uint8_t)(AMIGA_OWNER_BITPLANE + plane);
         }
     }
 }

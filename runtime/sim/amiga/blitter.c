@@ -20,18 +20,21 @@ const ChannelRegisters BLITTER_CHANNELS[AMIGA_CHANNEL_COUNT] = {
     {BLTDPT, BLTDMOD, 0},
 };
 
-static inline uint16_t shifted(uint16_t old, uint16_t word, uint32_t shift, bool is_descending) {
-    return (uint16_t)(is_descending ? ((uint32_t)word << 16 | old) >> (16 - shift)
-                                    : ((uint32_t)old << 16 | word) >> shift);
+// A shift in either direction is a rotation to the right of the last word and this one together.
+static inline uint16_t shifted(uint16_t old, uint16_t word, uint32_t rotation) {
+    const uint32_t both = (uint32_t)old << 16 | word;
+    return (uint16_t)(both >> rotation | both << (-rotation & 31));
 }
 
-static inline uint32_t choose(uint32_t condition, uint32_t if_set, uint32_t if_clear) {
+static inline uint64_t choose(uint64_t condition, uint64_t if_set, uint64_t if_clear) {
     return if_clear ^ (condition & (if_set ^ if_clear));
 }
 
-static inline uint16_t apply_minterm(const uint32_t *bits, uint32_t a, uint32_t b, uint32_t c) {
-    return (uint16_t)choose(a, choose(b, choose(c, bits[7], bits[6]), choose(c, bits[5], bits[4])),
-                            choose(b, choose(c, bits[3], bits[2]), choose(c, bits[1], bits[0])));
+// Each source in turn picks one half of what is left of the truth table.
+static inline uint16_t apply_minterm(const uint64_t *minterm, uint32_t a, uint32_t b, uint32_t c) {
+    const uint64_t by_c = choose(c * 0x0001000100010001U, minterm[1], minterm[0]);
+    const uint64_t by_b = choose(b * 0x00010001ULL, by_c >> 32, by_c);
+    return (uint16_t)choose(a, by_b >> 16, by_b);
 }
 
 static uint16_t fill(Blitter *blitter, uint16_t word, bool is_exclusive) {
@@ -98,15 +101,14 @@ static inline void end_word(Amiga *amiga) {
     Blitter *blitter = &amiga->chips.blitter;
     const uint16_t bltcon0 = REGISTER(amiga, BLTCON0);
     const uint16_t bltcon1 = REGISTER(amiga, BLTCON1);
-    const bool is_descending = bltcon1 & BLTCON1_DESCENDING;
     uint16_t a = blitter->data[AMIGA_CHANNEL_A];
     a &= blitter->words_left == blitter->blit.words ? REGISTER(amiga, BLTAFWM) : 0xffff;
     a &= blitter->words_left == 1 ? REGISTER(amiga, BLTALWM) : 0xffff;
-    const uint16_t a_hold = shifted(blitter->a_old, a, bltcon0 >> 12U, is_descending);
+    const uint16_t a_hold = shifted(blitter->a_old, a, blitter->a_rotation);
     blitter->a_old = a;
     if (blit_uses(bltcon0, AMIGA_CHANNEL_B)) {
         const uint16_t b = blitter->data[AMIGA_CHANNEL_B];
-        blitter->b_hold = shifted(blitter->b_old, b, bltcon1 >> 12U, is_descending);
+        blitter->b_hold = shifted(blitter->b_old, b, blitter->b_rotation);
         blitter->b_old = b;
     }
     uint16_t d =
@@ -285,22 +287,40 @@ bool sim_blitter_contend(Amiga *amiga, uint32_t *refusals) {
     Agnus *agnus = &amiga->chips.agnus;
     const Blitter *blitter = &amiga->chips.blitter;
     const uint32_t patience = REGISTER(amiga, DMACON) & DMACON_NASTY ? UINT32_MAX : CPU_PATIENCE;
+    uint32_t count = *refusals;
+    size_t slot = agnus->slot;
     do {
-        uint8_t *owner = &agnus->owners[agnus->slot];
-        if (*owner != AMIGA_OWNER_NONE) {
-            *refusals += wants_bus(amiga);
-        } else if ((*refusals >= patience && blitter->phase != BLITTER_LAST_WRITE) ||
-                   take_cycle(amiga) != AMIGA_OWNER_BLITTER) {
-            return true;
-        } else {
-            *owner = AMIGA_OWNER_BLITTER;
-            ++*refusals;
+        if (agnus->owners[slot] != AMIGA_OWNER_NONE) {
+            count += count < CPU_PATIENCE && wants_bus(amiga);
+            continue;
         }
-    } while (++agnus->slot < agnus->next_event && blitter->is_running);
+        agnus->slot = (uint32_t)slot;
+        if ((count >= patience && blitter->phase != BLITTER_LAST_WRITE) ||
+            take_cycle(amiga) != AMIGA_OWNER_BLITTER) {
+            return true;
+        }
+        agnus->owners[slot] = AMIGA_OWNER_BLITTER;
+        count++;
+    } while (++slot < agnus->next_event && blitter->is_running);
+    agnus->slot = (uint32_t)slot;
+    *refusals = count;
     return false;
 }
 
 // Starting
+
+static void decode_controls(Amiga *amiga) {
+    Blitter *blitter = &amiga->chips.blitter;
+    const uint32_t direction = REGISTER(amiga, BLTCON1) & BLTCON1_DESCENDING ? -1U : 1;
+    blitter->a_rotation = direction * (REGISTER(amiga, BLTCON0) >> 12U) & 31;
+    blitter->b_rotation = direction * (REGISTER(amiga, BLTCON1) >> 12U) & 31;
+    uint64_t *minterm = blitter->minterm;
+    minterm[0] = minterm[1] = 0;
+    for (uint32_t bit = 0; bit < 8; bit++) {
+        const uint32_t word = (bit & 2) | bit >> 2; // B above A
+        minterm[bit & 1] |= (REGISTER(amiga, BLTCON0) >> bit & 1 ? 0xffffULL : 0) << 16 * word;
+    }
+}
 
 // A word's cycles: A or a gap; B; C; D. With D on, fill adds a gap unless C is on too, and a word
 // that has neither C nor D ends with a gap.
@@ -359,6 +379,7 @@ static void prepare(Amiga *amiga, uint32_t offset, uint32_t rows, uint32_t words
     blitter->blit = describe(amiga, offset, rows, words);
     blitter->phase = BLITTER_STARTING;
     blitter->ready_clock = agnus_clock(amiga) + START_DELAY;
+    decode_controls(amiga); // a line leaves the shifts changed
     blitter->cycle = 0;
     blitter->rows_left = rows;
     blitter->words_left = words;
@@ -429,17 +450,12 @@ uint16_t sim_blitter_status(const Amiga *amiga) {
 static void preload_b(Amiga *amiga, uint16_t value) {
     Blitter *blitter = &amiga->chips.blitter;
     const uint16_t bltcon1 = REGISTER(amiga, BLTCON1);
-    blitter->b_hold = shifted(blitter->b_old, value, bltcon1 >> 12U, bltcon1 & BLTCON1_DESCENDING);
+    decode_controls(amiga);
+    blitter->b_hold = shifted(blitter->b_old, value, blitter->b_rotation);
     blitter->is_b_hold_defined =
         DEFINED(amiga, BLTCON1) && (bltcon1 >> 12 == 0 || blitter->is_b_old_defined);
     blitter->b_old = value;
     blitter->is_b_old_defined = true;
-}
-
-static void spread_minterm(Amiga *amiga) {
-    for (uint32_t bit = 0; bit < 8; bit++) {
-        amiga->chips.blitter.minterm[bit] = REGISTER(amiga, BLTCON0) >> bit & 1 ? 0xffff : 0;
-    }
 }
 
 // The registers lie in the order C, B, A, D.
@@ -463,9 +479,11 @@ void sim_blitter_write(Amiga *amiga, uint32_t offset, uint16_t value) {
         }
     } else if (offset == BLTCON0 || offset == BLTCON0L) {
         REGISTER(amiga, BLTCON0) = (uint16_t)((REGISTER(amiga, BLTCON0) & 0xff00) | (value & 0xff));
-        spread_minterm(amiga);
-    } else if (offset == BLTCON1 && amiga->chipset == CHIPSET_OCS) {
-        REGISTER(amiga, BLTCON1) &= (uint16_t)~BLTCON1_NO_OUTPUT;
+        decode_controls(amiga);
+    } else if (offset == BLTCON1) {
+        REGISTER(amiga, BLTCON1) &=
+            amiga->chipset == CHIPSET_OCS ? (uint16_t)~BLTCON1_NO_OUTPUT : 0xffff;
+        decode_controls(amiga);
     } else if (offset == BLTSIZE) {
         // The sources disagree on whether this replaces BLTSIZV, so nothing may rely on either.
         REGISTER(amiga, BLTSIZV) = (uint16_t)size_field(value >> 6U, 0x3ff);

@@ -50,7 +50,10 @@ static inline uint32_t load(const uint8_t *at, uint32_t size) {
 // The chip bus
 
 static inline void take_slot(Amiga *amiga) {
-    agnus_grant_cpu(amiga, bus_color_clock(amiga));
+    const uint64_t clock = bus_color_clock(amiga);
+    if (!agnus_grant_cpu_quickly(amiga, clock)) {
+        agnus_grant_cpu(amiga, clock);
+    }
 }
 
 // An access that is wider than the bus goes on in a later slot.
@@ -149,6 +152,17 @@ static uint32_t bus_fetch(void *context, uint32_t address, uint32_t size) {
     return at ? load(at, size) : CPU_OPCODE_ILLEGAL * (size == 4 ? 0x10001U : 1);
 }
 
+// The 68000's prefetch is most of all accesses. It is one aligned word, and so needs one slot.
+static uint32_t bus_fetch_word(void *context, uint32_t address, uint32_t size) {
+    Amiga *amiga = context;
+    if (address >= amiga->chip_ram_size - 1) {
+        return bus_fetch(context, address, size);
+    }
+    take_slot(amiga);
+    release_slot(amiga);
+    return load(amiga->chip_ram + address, 2);
+}
+
 static uint32_t bus_read(void *context, uint32_t address, uint32_t size) {
     Amiga *amiga = context;
     if (is_within(address, size, 0, amiga->chip_ram_size)) {
@@ -203,8 +217,10 @@ static void bus_write(void *context, uint32_t address, uint32_t size, uint32_t v
 void bus_connect(Amiga *amiga) {
     const AmigaProfile *profile = amiga->profile;
     const CpuModel *model = profile->cpu_model;
-    cpu_init(&amiga->cpu, model, (CpuBus){amiga, bus_fetch, bus_read, bus_write});
-    amiga->access_clocks = model->type < CPU_68020 ? 4 : 0;
+    const bool has_word_bus = model->type < CPU_68020;
+    cpu_init(&amiga->cpu, model,
+             (CpuBus){amiga, has_word_bus ? bus_fetch_word : bus_fetch, bus_read, bus_write});
+    amiga->access_clocks = has_word_bus ? 4 : 0;
     amiga->cpu_ratio = ((uint64_t)profile->cpu_hz << 16) / profile->color_clock_hz;
     for (uint32_t shift = 1; shift < 8; shift++) {
         if (amiga->cpu_ratio == 0x10000U << shift) {

@@ -48,7 +48,7 @@ static void draw_indexed(const Amiga *amiga, Stretch stretch) {
     const uint32_t flip = index_flip(amiga);
     const uint32_t mask = amiga->chipset == CHIPSET_AGA ? 255 : 31;
     size_t i = stretch.from;
-    if (flip == 0 && (1U << amiga->chips.denise.latched_planes) <= mask + 1) {
+    if (flip == 0 && (1U << amiga->chips.denise.most_planes) <= mask + 1) {
         for (; i + 4 <= stretch.to; i += 4) {
             stretch.row[i] = palette[values[i]];
             stretch.row[i + 1] = palette[values[i + 1]];
@@ -246,9 +246,15 @@ void colors_draw(Amiga *amiga, uint32_t from, uint32_t to) {
         draw_border(amiga, stretch);
         return;
     }
-    draw_playfield(amiga, stretch, color_mode(amiga));
+    const ColorMode mode = color_mode(amiga);
+    draw_playfield(amiga, stretch, mode);
     if (denise->has_sprites) {
         draw_sprites(amiga, stretch, false);
     }
-    check_colors(amiga, stretch);
+    const bool stays_in_defined_colors =
+        mode == MODE_INDEXED && !denise->has_sprites &&
+        (((1U << denise->most_planes) - 1) | index_flip(amiga)) < denise->defined_colors;
+    if (!stays_in_defined_colors) {
+        check_colors(amiga, stretch);
+    }
 }

@@ -36,7 +36,7 @@ static void begin_line(Amiga *amiga, uint32_t line) {
         memset(denise->sprites, 0, sizeof *denise->sprites * BUFFER_COLUMNS << denise->shift);
     }
     denise->line = line;
-    denise->column_base = denise->drawn = denise->waiting = 0;
+    denise->column_base = denise->drawn = denise->waiting = denise->most_planes = 0;
     denise->finish_slot = NO_SLOT;
     denise->shift = bitplanes_resolution(amiga);
     denise->shown_from = denise->edges_change = NO_COLUMN;
@@ -91,6 +91,22 @@ static uint32_t shift_for(uint32_t position) {
 
 // Shifters
 
+// `pixels` is eight bytes, leftmost first in memory.
+static inline void merge_pixels(uint8_t *to, uint64_t pixels, uint64_t mask) {
+    uint64_t others;
+    memcpy(&others, to, sizeof others);
+    others ^= (others ^ pixels) & mask;
+    memcpy(to, &others, sizeof others);
+}
+
+static void stretch_pixels(uint8_t *to, uint64_t pixels, uint32_t planes, uint32_t stretch) {
+    uint8_t values[8];
+    memcpy(values, &pixels, sizeof values);
+    for (uint32_t i = 0; i < 8U << stretch; i++) {
+        to[i] = (uint8_t)((to[i] & ~planes) | (values[i >> stretch] & planes));
+    }
+}
+
 // `rows` holds `bytes` bytes for each latched plane, of which those in the set `planes` are shown.
 static void shift_out(Amiga *amiga, const uint8_t *const *rows, uint32_t bytes, uint32_t planes,
                       uint32_t position) {
@@ -100,22 +116,18 @@ static void shift_out(Amiga *amiga, const uint8_t *const *rows, uint32_t bytes, 
     const uint32_t count = denise->latched_planes;
     const uint64_t mask = planes * EACH_BYTE;
     uint8_t *to = denise->playfield + (position >> (2 - denise->shift));
-    for (uint32_t byte = 0; byte < bytes; byte++, to += 8U << stretch) {
-        uint64_t pixels = 0;
-        for (uint32_t plane = count; plane-- > 0;) {
-            pixels = 2 * pixels + amiga->spread[rows[plane][byte]];
+    for (size_t byte = 0; byte < bytes; byte += 2, to += 16U << stretch) {
+        uint64_t pixels[2] = {0};
+        for (size_t plane = count; plane-- > 0;) {
+            pixels[0] = 2 * pixels[0] + amiga->spread[rows[plane][byte]];
+            pixels[1] = 2 * pixels[1] + amiga->spread[rows[plane][byte + 1]];
         }
         if (stretch == 0) {
-            uint64_t others;
-            memcpy(&others, to, sizeof others);
-            others ^= (others ^ pixels) & mask;
-            memcpy(to, &others, sizeof others);
+            merge_pixels(to, pixels[0], mask);
+            merge_pixels(to + 8, pixels[1], mask);
         } else {
-            uint8_t values[8];
-            memcpy(values, &pixels, sizeof values);
-            for (uint32_t i = 0; i < 8U << stretch; i++) {
-                to[i] = (uint8_t)((to[i] & ~planes) | (values[i >> stretch] & planes));
-            }
+            stretch_pixels(to, pixels[0], planes, stretch);
+            stretch_pixels(to + (8U << stretch), pixels[1], planes, stretch);
         }
     }
 }
@@ -166,6 +178,7 @@ static void accept_planes(Amiga *amiga, uint32_t slot) {
     run_shifters(amiga, column);
     const uint32_t most = amiga->chipset == CHIPSET_AGA ? PLANE_COUNT : 6;
     denise->latched_planes = MINIMUM(bitplanes_count(amiga), most);
+    denise->most_planes = MAXIMUM(denise->most_planes, denise->latched_planes);
     denise->latched_resolution = bitplanes_resolution(amiga);
     denise->waiting = ODD_PLANES | EVEN_PLANES;
     denise->waiting_since = column;
@@ -314,9 +327,14 @@ void denise_end_frame(Amiga *amiga) {
 void denise_set_color(Amiga *amiga, uint32_t number, uint16_t value) {
     const uint32_t bplcon3 = amiga->chipset == CHIPSET_AGA ? REGISTER(amiga, BPLCON3) : 0;
     const uint32_t nibbles = (value & 0xf00U) << 8 | (value & 0xf0U) << 4 | (value & 0xfU);
-    uint32_t *color = &amiga->chips.denise.palette[(bplcon3 >> 13) * 32 + number];
+    Denise *denise = &amiga->chips.denise;
+    uint32_t *color = &denise->palette[(bplcon3 >> 13) * 32 + number];
     if (!(REGISTER(amiga, BPLCON2) & BPLCON2_READ_PALETTE)) {
         *color = bplcon3 & BPLCON3_LOW_NIBBLES ? (*color & ~0x0f0f0fU) | nibbles : nibbles * 0x11;
+    }
+    while (denise->defined_colors < COUNT_OF(denise->palette) &&
+           !(denise->palette[denise->defined_colors] & COLOR_UNDEFINED)) {
+        denise->defined_colors++;
     }
 }
 

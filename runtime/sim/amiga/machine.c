@@ -116,17 +116,38 @@ static void report_exception(Amiga *amiga) {
 
 // Running
 
+static bool is_at_breakpoint(const Amiga *amiga, const AmigaUntil *until) {
+    for (size_t i = 0; amiga->is_calling && i < until->breakpoint_count; i++) {
+        if (until->breakpoints[i] == amiga->cpu.pc) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The chipset lags behind a CPU that keeps off its bus, and an interrupt would then come late.
 static bool needs_single_steps(const Amiga *amiga, const AmigaUntil *until) {
     const uint16_t enabled = REGISTER(amiga, INTENA);
-    return until->breakpoint_count > 0 || until->blitter_idle ||
-           (enabled & INTERRUPT_MASTER && enabled != INTERRUPT_MASTER);
+    return until->blitter_idle || (enabled & INTERRUPT_MASTER && enabled != INTERRUPT_MASTER);
+}
+
+// A deadline of 0 is the chipset's request to end the run of instructions.
+static CpuStop run_to_breakpoint(Amiga *amiga, const AmigaUntil *until, uint64_t deadline) {
+    Cpu *cpu = &amiga->cpu;
+    CpuStop stop;
+    do {
+        stop = cpu_run(cpu, cpu->clock + 1);
+    } while (stop == CPU_STOP_DEADLINE && cpu->clock < deadline && cpu->deadline != 0 &&
+             !is_at_breakpoint(amiga, until));
+    return stop;
 }
 
 static void run_cpu(Amiga *amiga, const AmigaUntil *until, uint64_t end) {
     Cpu *cpu = &amiga->cpu;
-    const CpuStop stop =
-        cpu_run(cpu, needs_single_steps(amiga, until) ? cpu->clock + 1 : bus_cpu_clock(amiga, end));
+    const uint64_t deadline =
+        needs_single_steps(amiga, until) ? cpu->clock + 1 : bus_cpu_clock(amiga, end);
+    const CpuStop stop = until->breakpoint_count > 0 ? run_to_breakpoint(amiga, until, deadline)
+                                                     : cpu_run(cpu, deadline);
     if (stop == CPU_STOP_EXIT) {
         amiga->is_calling = false;
     } else if (stop == CPU_STOP_EXCEPTION) {
@@ -138,15 +159,6 @@ static void run_cpu(Amiga *amiga, const AmigaUntil *until, uint64_t end) {
     if (stop != CPU_STOP_DEADLINE) {
         sim_blitter_release(amiga);
     }
-}
-
-static bool is_at_breakpoint(const Amiga *amiga, const AmigaUntil *until) {
-    for (size_t i = 0; amiga->is_calling && i < until->breakpoint_count; i++) {
-        if (until->breakpoints[i] == amiga->cpu.pc) {
-            return true;
-        }
-    }
-    return false;
 }
 
 // The run looks at its conditions at the end of each line, and as soon as a blit can have ended.

@@ -44,11 +44,13 @@ static void cut_row(const Amiga *amiga, const Field *field, AmigaWindow window, 
         line + !field->is_long >= amiga->profile->lines) {
         return;
     }
-    for (uint32_t x = 0; x < window.columns << window.resolution; x++) {
-        const uint32_t position = 4 * window.column + (x << (2 - window.resolution));
-        if (position >= 4 * FIRST_VISIBLE_COLUMN && position < 4 * END_COLUMN) {
-            pixels[x] = field->rows[line][position >> (2 - field->shifts[line])] & COLOR_BITS;
-        }
+    const uint32_t first = MAXIMUM(window.column, FIRST_VISIBLE_COLUMN) << window.resolution;
+    const uint32_t end = MINIMUM(window.column + window.columns, END_COLUMN) << window.resolution;
+    const uint32_t left = window.column << window.resolution;
+    const uint32_t shift = field->shifts[line];
+    const uint32_t *row = field->rows[line];
+    for (uint32_t x = first; x < end; x++) {
+        pixels[x - left] = row[x << shift >> window.resolution] & COLOR_BITS;
     }
 }
 

@@ -93,7 +93,9 @@ typedef struct Blitter {
     uint32_t rows_left;
     uint32_t pointers[AMIGA_CHANNEL_COUNT];
     uint32_t step;       // 2 or -2
-    uint32_t minterm[8]; // each bit, spread over a word
+    uint32_t a_rotation; // this and the next two follow BLTCON0 and BLTCON1
+    uint32_t b_rotation;
+    uint64_t minterm[2]; // for C clear and set: a word for each A and B, filled with its bit
     uint16_t data[AMIGA_CHANNEL_D];
     uint16_t a_old;
     uint16_t b_old;
@@ -162,9 +164,11 @@ typedef struct Denise {
     uint32_t waiting_since; // a column
     uint8_t latches[PLANE_COUNT][WIDEST_FETCH];
     uint32_t latched_planes;
+    uint32_t most_planes; // that were latched on this line
     AmigaResolution latched_resolution;
     uint32_t held_color;
     uint32_t palette[256];
+    uint32_t defined_colors; // how many entries, from the first on, have all been set
     uint8_t playfield[BUFFER_COLUMNS * 4];
     uint16_t sprites[BUFFER_COLUMNS * 4]; // two bits for each sprite
 } Denise;
