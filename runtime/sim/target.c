@@ -47,6 +47,33 @@ static const Source *find_profile(Files *files, Position position, const char *n
     return source;
 }
 
+// Each file has its own version, so that a later format can still extend and read an earlier one.
+static bool is_readable(Diagnostics *diagnostics, const YamlNode *profile) {
+    const size_t errors = diagnostics_error_count(diagnostics);
+    const YamlNode *version = yaml_get(profile, "version");
+    if (version && yaml_integer(diagnostics, profile, "version", 1, INT32_MAX) > PROFILE_VERSION) {
+        diagnostics_error(diagnostics, version->position,
+                          "this profile has format version %s, and this blitc reads version %d",
+                          version->text, PROFILE_VERSION);
+        diagnostics_cure(diagnostics, "use a newer blitc");
+    } else if (yaml_get(profile, "extends")) {
+        yaml_require(diagnostics, profile, "extends", YAML_SCALAR);
+    }
+    return diagnostics_error_count(diagnostics) == errors;
+}
+
+static const YamlNode *extend(Files *files, const YamlNode *base, const YamlNode *profile) {
+    const YamlNode *family = yaml_get(profile, "family");
+    const YamlNode *inherited = yaml_get(base, "family");
+    if (family && inherited && strcmp(family->text, inherited->text) != 0) {
+        diagnostics_error(files->diagnostics, family->position,
+                          "the profile that this one extends is of the family %s", inherited->text);
+        diagnostics_cure(files->diagnostics, "leave out 'family', or extend another target");
+        return NULL;
+    }
+    return yaml_merge(files->arena, base, profile);
+}
+
 static const YamlNode *load_profile(Files *files, Position position, const char *name,
                                     uint32_t depth) {
     if (depth > EXTENDS_LIMIT) {
@@ -57,12 +84,28 @@ static const YamlNode *load_profile(Files *files, Position position, const char 
     }
     const Source *source = find_profile(files, position, name);
     const YamlNode *profile = source ? yaml_load(files->arena, files->diagnostics, source) : NULL;
+    if (!profile || !is_readable(files->diagnostics, profile)) {
+        return NULL;
+    }
     const YamlNode *extends = yaml_get(profile, "extends");
     if (!extends) {
         return profile;
     }
     const YamlNode *base = load_profile(files, extends->position, extends->text, depth + 1);
-    return base ? yaml_merge(files->arena, base, profile) : NULL;
+    return base ? extend(files, base, profile) : NULL;
+}
+
+static void check_keys(Diagnostics *diagnostics, const YamlNode *profile, const char *family) {
+    FOR_EACH (entry, profile->children) {
+        if (yaml_get(yaml_get(profile, family), entry->key)) {
+            diagnostics_error(diagnostics, entry->key_position, "'%s' is a key of the machine",
+                              entry->key);
+            diagnostics_cure(diagnostics, "indent it under a line `%s:`", family);
+            return;
+        }
+    }
+    const char *const keys[] = {"version", "extends", "about", "family", family, NULL};
+    yaml_check_keys(diagnostics, profile, keys);
 }
 
 const Target *target_load(Files *files, Position position, const char *name) {
@@ -72,10 +115,11 @@ const Target *target_load(Files *files, Position position, const char *name) {
     if (!profile) {
         return NULL;
     }
-    yaml_integer(diagnostics, profile, "version", PROFILE_VERSION, PROFILE_VERSION);
     const size_t family = yaml_choice(diagnostics, profile, "family", FAMILIES);
-    const char *const keys[] = {"version", "extends", "about", "family", FAMILIES[family], NULL};
-    yaml_check_keys(diagnostics, profile, keys);
+    if (diagnostics_error_count(diagnostics) > errors) {
+        return NULL;
+    }
+    check_keys(diagnostics, profile, FAMILIES[family]);
     const Target target = {path_stem(files->arena, name), (Family)(1 << family),
                            yaml_require(diagnostics, profile, FAMILIES[family], YAML_MAPPING)};
     return diagnostics_error_count(diagnostics) > errors ? NULL

@@ -225,10 +225,12 @@ static void check_colors(Amiga *amiga, Stretch stretch) {
     while (!(stretch.row[stretch.from] & COLOR_UNDEFINED)) {
         stretch.from++;
     }
-    hazard_report(amiga, AMIGA_HAZARD_UNDEFINED_REGISTER, origin_of_register(amiga, BPLCON0),
-                  "the pixel of value %u at column $%x of line %u shows a colour that nothing has "
-                  "set",
-                  denise->playfield[stretch.from], stretch.from >> denise->shift, denise->line);
+    AmigaOrigin origin = origin_of_register(amiga, BPLCON0);
+    origin.beam.line = (uint16_t)denise->line; // the drawing lags behind the beam
+    origin.beam.slot = (uint16_t)((stretch.from >> denise->shift) / 2);
+    hazard_report(amiga, AMIGA_HAZARD_UNDEFINED_REGISTER, origin,
+                  "a pixel of value %u shows a colour that nothing has set",
+                  denise->playfield[stretch.from]);
     for (size_t i = 0; i < COUNT_OF(denise->palette); i++) {
         denise->palette[i] &= COLOR_BITS;
     }

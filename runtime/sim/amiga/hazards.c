@@ -1,5 +1,7 @@
 #include "runtime/sim/amiga/hazards.h"
 
+#include "base/array.h"
+
 static const char *const NAMES[] = {
     [AMIGA_HAZARD_BLITTER_BUSY] = "blitter-busy",
     [AMIGA_HAZARD_BLIT_RACE] = "blit-race",
@@ -64,7 +66,11 @@ void require_display_pointer(Amiga *amiga, uint32_t offset, uint32_t pointer, ui
     if (!is_outside && pointer % width == 0) {
         return;
     }
-    const AmigaOrigin origin = origin_of_register(amiga, offset + 2);
+    const Bitplanes *bitplanes = &amiga->chips.bitplanes;
+    AmigaOrigin origin = origin_of_register(amiga, offset + 2);
+    if (!is_sprite) { // the fetch lags behind the beam
+        origin.beam.slot = (uint16_t)MAXIMUM(bitplanes->start, bitplanes->fetched);
+    }
     const char *name = register_name(amiga, offset);
     const int length = (int)strlen(name) - 1; // without the H
     if (is_outside) {

@@ -11,8 +11,6 @@ enum {
     ZORRO_2_KB = 8192,
     CPU_CARD_ADDRESS = 0x08000000,
     CPU_CARD_KB = 131072,
-    SLOWEST_CPU_HZ = 7000000,
-    FASTEST_CPU_HZ = 200000000,
 };
 
 static const char *const KEYS[] = {"chipset", "video", "cpu", "chip_ram_kb", "fast_ram_kb", NULL};
@@ -22,6 +20,9 @@ static const char *const VIDEOS[] = {"pal", "ntsc", NULL};
 static void read_cpu(Arena *arena, Diagnostics *diagnostics, const YamlNode *machine,
                      AmigaProfile *profile) {
     const YamlNode *section = yaml_require(diagnostics, machine, "cpu", YAML_MAPPING);
+    if (!section && yaml_get(machine, "cpu")) {
+        diagnostics_cure(diagnostics, "write it as `cpu: {model: 68020}`");
+    }
     const CpuModel *model = section ? cpu_model_load(arena, diagnostics, section) : NULL;
     if (!model) {
         return;
@@ -30,9 +31,10 @@ static void read_cpu(Arena *arena, Diagnostics *diagnostics, const YamlNode *mac
     profile->cpu = (uint32_t)strtoul(model->name, NULL, 10);
     profile->cpu_hz = model->clock_hz ? model->clock_hz : 2 * profile->color_clock_hz;
     profile->chip_bus_bytes = profile->chipset == CHIPSET_AGA && model->type >= CPU_68020 ? 4 : 2;
-    if (profile->cpu_hz < SLOWEST_CPU_HZ || profile->cpu_hz > FASTEST_CPU_HZ) {
-        diagnostics_error(diagnostics, section->position, "an Amiga's CPU runs at %d to %d Hz",
-                          SLOWEST_CPU_HZ, FASTEST_CPU_HZ);
+    if (model->type < CPU_68020 && model->address_mask == UINT32_MAX) {
+        diagnostics_error(diagnostics, yaml_get(section, "model")->position,
+                          "a %s has 24 address bits", model->name);
+        diagnostics_cure(diagnostics, "give `address_bits: 24` beside it");
     }
 }
 

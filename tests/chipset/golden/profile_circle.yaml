@@ -1,0 +1,2 @@
+# run: check fill.blit --target {}
+extends: profile_circle.yaml
