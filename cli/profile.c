@@ -6,24 +6,22 @@
 #include "codegen/front/front.h"
 #include "codegen/verify/verify.h"
 
-enum { DEMO_FRAMES = 100, LIST_FRAMES = 4 };
+enum { DEMO_FRAMES = 100 };
 
 typedef struct Keeper {
     Arena *arena;
-    Picture *picture;
+    Profile *profile;
 } Keeper;
 
 static void keep_picture(void *context, const Picture *picture) {
     const Keeper *keeper = context;
-    *keeper->picture = *picture;
-    keeper->picture->pixels = arena_copy(
-        keeper->arena, picture->pixels, sizeof *picture->pixels * picture->width * picture->height);
+    profile_keep_picture(keeper->arena, keeper->profile, picture);
 }
 
 // After --call, the graph that was called is the one to show, and not the file's first.
 static bool measure_firestorm(const Command *command, Build *build, Device *device,
                               Profile *profile) {
-    Keeper keeper = {command->arena, &profile->picture};
+    Keeper keeper = {command->arena, profile};
     const bool runs_frames = command->has_frames ? command->frames > 0 : !command->calls;
     if (runs_frames &&
         !device->operations->run_frames(device, command->frames, keep_picture, &keeper)) {
@@ -42,8 +40,9 @@ static bool measure_amiga(const Command *command, Build *build, Device *device, 
     }
     const uint32_t frames = command->has_frames    ? command->frames
                             : build->program->demo ? DEMO_FRAMES
-                                                   : LIST_FRAMES;
-    return profile_amiga(build, device, ARENA_FREEZE(build->arena, calls), frames, profile);
+                                                   : PROFILE_SETTLING_FRAMES;
+    const ProfileRequest request = {ARENA_FREEZE(build->arena, calls), frames, command->has_frames};
+    return profile_amiga(build, device, &request, profile);
 }
 
 static bool measure(Command *command, Build *build, Profile *profile) {

@@ -71,10 +71,11 @@ static json_t *describe_frame(const AmigaDevice *device, const AmigaSlots *slots
                   counts[AMIGA_OWNER_SPRITE], "copper", counts[AMIGA_OWNER_COPPER], "blitter",
                   counts[AMIGA_OWNER_BLITTER], "blitter_idle", counts[AMIGA_OWNER_BLITTER_IDLE],
                   "cpu", counts[AMIGA_OWNER_CPU], "free", counts[AMIGA_OWNER_NONE]);
-    return json_pack("{s:I, s:I, s:I, s:o, s:o}", "lines", (json_int_t)slots->lines, "color_clocks",
-                     total, "passes", (json_int_t)device->passes, "worst_lines",
-                     device->passes ? json_integer(device->longest_pass) : json_null(), "slots",
-                     owners);
+    return json_pack("{s:I, s:I, s:I, s:I, s:o, s:o}", "number", (json_int_t)slots->start.frame,
+                     "lines", (json_int_t)slots->lines, "color_clocks", total, "passes",
+                     (json_int_t)device->passes, "worst_lines",
+                     device->longest_pass ? json_integer(device->longest_pass) : json_null(),
+                     "slots", owners);
 }
 
 static json_t *describe_memory(const AmigaImage *image, bool is_chip) {
@@ -87,41 +88,82 @@ static json_t *describe_memory(const AmigaImage *image, bool is_chip) {
                      (json_int_t)(is_chip ? machine->chip_ram_size : machine->fast_ram_size));
 }
 
-static bool run_frames(Build *build, AmigaDevice *device, uint32_t frames) {
-    device->options.records_slots = true;
-    if (!amiga_device_run_frames(&device->device, frames, NULL, NULL)) {
-        verify_report_fault(build, &device->device,
-                            position_of_file(build->arena, build->options->path), NULL);
-        return false;
+static bool has_frames(const IrProgram *program) {
+    if (program->demo) {
+        return !ir_has(program->demo->options, "frames") ||
+               ir_number(program->demo->options, "frames") > 0;
     }
-    // A blit is reported as it ends, which may be in the next frame.
-    const uint32_t most_of_a_frame = amiga_profile_frame_clocks(device->product->profile) / 8 * 7;
-    amiga_run(device->amiga, (AmigaUntil){.clocks = most_of_a_frame, .blitter_idle = true});
-    return true;
+    return arrlen(program->lists) > 0 && ir_number(program->lists[0]->options, "end");
 }
 
-bool profile_amiga(Build *build, Device *base, const IrInvocation *const *calls, uint32_t frames,
-                   Profile *profile) {
+// The frame that the profile shows.
+typedef struct Choice {
+    AmigaDevice *device;
+    Recording *recording;
+    bool wants_last; // otherwise the one in which the slowest pass ended
+    uint32_t frames_seen;
+    uint32_t longest_pass;
+    AmigaSlots *slots;
+    Arena *picture_arena;
+    Picture picture;
+} Choice;
+
+static void consider_frame(void *context, const Picture *window) {
+    (void)window;
+    Choice *choice = context;
+    const Amiga *amiga = choice->device->amiga;
+    const bool is_early = choice->frames_seen++ < PROFILE_SETTLING_FRAMES;
+    if (choice->wants_last || is_early || choice->device->longest_pass > choice->longest_pass) {
+        choice->longest_pass = choice->device->longest_pass;
+        *choice->slots = *amiga_slots(amiga);
+        choice->recording->kept_frame = choice->slots->start.frame;
+        arena_destroy(choice->picture_arena);
+        choice->picture_arena = arena_create();
+        choice->picture = amiga_picture(amiga, choice->picture_arena, amiga_raster_window(amiga));
+    }
+}
+
+// Returns the slots of the chosen frame, or NULL after an error.
+static const AmigaSlots *run_frames(Build *build, AmigaDevice *device, Recording *recording,
+                                    const ProfileRequest *request, Profile *profile) {
+    enum { FRAMES_FOR_A_BLIT = 50 };
+    Choice choice = {device, recording, request->shows_last_frame,
+                     .slots = ARENA_NEW(build->arena, AmigaSlots), .picture_arena = arena_create()};
+    device->options.records_slots = true;
+    const bool is_well =
+        amiga_device_run_frames(&device->device, request->frames, consider_frame, &choice);
+    profile_keep_picture(build->arena, profile, &choice.picture);
+    arena_destroy(choice.picture_arena);
+    if (!is_well) {
+        verify_report_fault(build, &device->device,
+                            position_of_file(build->arena, build->options->path), NULL);
+        return NULL;
+    }
+    // A blit is reported as it ends, which may be in a later frame.
+    const uint64_t frame_clocks = amiga_profile_frame_clocks(device->product->profile);
+    amiga_run(device->amiga, (AmigaUntil){FRAMES_FOR_A_BLIT * frame_clocks, .blitter_idle = true});
+    profile->trace = recording_trace(build->arena, recording, choice.slots);
+    return choice.slots;
+}
+
+bool profile_amiga(Build *build, Device *base, const ProfileRequest *request, Profile *profile) {
     AmigaDevice *device = amiga_device_of(base);
     const AmigaProfile *machine = device->product->profile;
-    const Recording *recording = recording_start(build->arena, device);
+    Recording *recording = recording_start(build->arena, device);
     const AmigaSlots *slots = NULL;
-    if (frames > 0 && (build->program->demo || arrlen(build->program->lists) > 0)) {
-        if (!run_frames(build, device, frames)) {
+    if (request->frames > 0 && has_frames(build->program)) {
+        slots = run_frames(build, device, recording, request, profile);
+        if (!slots) {
             return false;
         }
-        slots = amiga_slots(device->amiga);
-        profile->trace = recording_trace(build->arena, recording, slots);
-        profile->picture =
-            amiga_picture(device->amiga, build->arena, amiga_raster_window(device->amiga));
     }
     profile->conversions = json_array();
     profile->figures = json_pack(
         "{s:o, s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "target",
         profile_string(bytes_of_string(build->program->target->name)), "cpu",
         machine->cpu_model->name, "cycles_are_exact", cpu_model_is_exact(machine->cpu_model),
-        "routines", profile_routines(build, device->image, calls, profile->conversions), "lists",
-        describe_lists(build, recording, slots), "frame",
+        "routines", profile_routines(build, device->image, request->calls, profile->conversions),
+        "lists", describe_lists(build, recording, slots), "frame",
         slots ? describe_frame(device, slots) : json_null(), "chip_ram",
         describe_memory(device->image, true), "fast_ram", describe_memory(device->image, false));
     profile_print_amiga(&profile->text, profile->figures);

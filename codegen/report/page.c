@@ -22,6 +22,12 @@ json_t *profile_string(Bytes text) {
     return string;
 }
 
+void profile_keep_picture(Arena *arena, Profile *profile, const Picture *picture) {
+    const size_t size = sizeof *picture->pixels * picture->width * picture->height;
+    profile->picture = *picture;
+    profile->picture.pixels = size ? arena_copy(arena, picture->pixels, size) : NULL;
+}
+
 static const char *data_address(Arena *arena, const Picture *picture) {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const Bytes png = image_write_picture(arena, picture);

@@ -15,10 +15,20 @@ typedef struct Profile {
     Text text;
 } Profile;
 
-// Measures each routine, and then runs the device for so many frames. `calls` is an stb_ds array
-// of those whose arguments the user chose. False after an error.
-bool profile_amiga(Build *build, Device *device, const IrInvocation *const *calls, uint32_t frames,
-                   Profile *profile);
+// After so many frames a program shows what it is meant to, flipped and interlaced.
+enum { PROFILE_SETTLING_FRAMES = 4 };
+
+typedef struct ProfileRequest {
+    const IrInvocation *const *calls; // stb_ds array of those whose arguments the user chose
+    uint32_t frames;
+    bool shows_last_frame; // and not the slowest
+} ProfileRequest;
+
+// Measures each routine, and runs the device's frames. False after an error.
+bool profile_amiga(Build *build, Device *device, const ProfileRequest *request, Profile *profile);
+
+// Gives the profile a copy of the picture.
+void profile_keep_picture(Arena *arena, Profile *profile, const Picture *picture);
 
 // Appends the text form of an Amiga's figures.
 void profile_print_amiga(Text *text, const json_t *figures);

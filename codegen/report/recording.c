@@ -5,32 +5,34 @@
 #include "codegen/report/profile.h"
 
 static void note_step(void *context, const AmigaCopperStep *step) {
-    Recording *recording = context;
-    const uint32_t frame = step->first_fetch.frame;
-    if (arrlen(recording->steps) > 0 && recording->steps[0].first_fetch.frame + 1 < frame) {
-        size_t stale = 0;
-        while (stale < arrlenu(recording->steps) &&
-               recording->steps[stale].first_fetch.frame + 1 < frame) {
-            stale++;
-        }
-        arrdeln(recording->steps, 0, stale);
-    }
-    arrput(recording->steps, *step);
+    arrput(((Recording *)context)->steps, *step);
 }
 
 static void note_blit(void *context, const AmigaBlit *blit) {
+    arrput(((Recording *)context)->blits, *blit);
+}
+
+static bool runs_in(const AmigaBlit *blit, uint32_t frame) {
+    return blit->origin.beam.frame <= frame && blit->end.frame >= frame;
+}
+
+static void forget_old_frames(void *context, uint32_t ended) {
     Recording *recording = context;
-    size_t stale = 0;
-    while (stale < arrlenu(recording->blits) &&
-           recording->blits[stale].end.frame + 1 < blit->origin.beam.frame) {
-        stale++;
+    const uint32_t kept = recording->kept_frame;
+    size_t steps = 0;
+    size_t blits = 0;
+    FOR_EACH (step, recording->steps) {
+        if (step->first_fetch.frame == kept || step->first_fetch.frame == ended) {
+            recording->steps[steps++] = *step;
+        }
     }
-    if (stale > 0) {
-        arrdeln(recording->blits, 0, stale);
+    FOR_EACH (blit, recording->blits) {
+        if (runs_in(blit, kept) || runs_in(blit, ended)) {
+            recording->blits[blits++] = *blit;
+        }
     }
-    arrput(recording->blits, *blit);
-    recording->blit_count++;
-    recording->blit_cycles += blit->cycles;
+    arrsetlen(recording->steps, steps);
+    arrsetlen(recording->blits, blits);
 }
 
 Recording *recording_start(Arena *arena, AmigaDevice *device) {
@@ -39,8 +41,10 @@ Recording *recording_start(Arena *arena, AmigaDevice *device) {
     recording->image = device->image;
     ARENA_OWN_ARRAY(arena, recording->steps);
     ARENA_OWN_ARRAY(arena, recording->blits);
-    device->observer =
-        (AmigaObserver){.context = recording, .copper_stepped = note_step, .blitted = note_blit};
+    device->observer = (AmigaObserver){.context = recording,
+                                       .copper_stepped = note_step,
+                                       .blitted = note_blit,
+                                       .frame_ended = forget_old_frames};
     return recording;
 }
 
@@ -122,7 +126,7 @@ json_t *recording_trace(Arena *arena, const Recording *recording, const AmigaSlo
         }
     }
     FOR_EACH (blit, recording->blits) {
-        if (blit->origin.beam.frame <= frame && blit->end.frame >= frame) {
+        if (runs_in(blit, frame)) {
             json_array_append_new(blits, trace_blit(&tracer, blit));
         }
     }

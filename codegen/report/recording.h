@@ -5,14 +5,14 @@
 
 #include <jansson.h>
 
-// The lists are stb_ds arrays. They keep the frame in progress and the one before it.
+// The lists are stb_ds arrays, in order of time. They hold the frame in progress, the one before
+// it, and the kept one.
 typedef struct Recording {
+    uint32_t kept_frame; // set it to a frame as soon as that has ended
     Amiga *amiga;
     const AmigaImage *image;
     AmigaCopperStep *steps;
     AmigaBlit *blits;
-    uint64_t blit_count; // this and the next count all, from the start
-    uint64_t blit_cycles;
 } Recording;
 
 // Starts recording. It lasts as long as the arena.

@@ -1,7 +1,6 @@
 #include "codegen/report/routines.h"
 
 #include "codegen/c2p/c2p.h"
-#include "codegen/report/recording.h"
 #include "codegen/verify/cases.h"
 
 // Sampling a routine ends at whichever comes first.
@@ -22,8 +21,7 @@ typedef struct Cost {
 typedef struct Bench {
     const IrRoutine *routine;
     AmigaDevice *device;
-    Recording *recording;
-    Model *model;
+    AmigaCpuRegisters buffers; // of a c2p
 } Bench;
 
 json_t *profile_raster_lines(const AmigaProfile *machine, uint64_t color_clocks) {
@@ -32,59 +30,58 @@ json_t *profile_raster_lines(const AmigaProfile *machine, uint64_t color_clocks)
     return json_real((double)tenths / 10);
 }
 
-static void note_work(const Bench *bench, const Recording *before, uint64_t start, Cost *cost) {
-    cost->blits = bench->recording->blit_count - before->blit_count;
-    cost->blitter_cycles = bench->recording->blit_cycles - before->blit_cycles;
-    cost->color_clocks = amiga_beam(bench->device->amiga).clock - start;
+static void count_blit(void *context, const AmigaBlit *blit) {
+    Cost *cost = context;
+    cost->blits++;
+    cost->blitter_cycles += blit->cycles;
+}
+
+static bool call_once(const Bench *bench, DeviceCall *call) {
+    AmigaDevice *device = bench->device;
+    if (bench->routine->kind != IR_ROUTINE_C2P) {
+        return device->device.operations->call(&device->device, call);
+    }
+    const AmigaRoutine *routine = &device->product->routines[bench->routine->index];
+    AmigaCpuRegisters registers = bench->buffers;
+    amiga_configure(device->amiga, (AmigaOptions){.instant_blits = call->counts_cycles});
+    return amiga_device_call_address(device, amiga_symbol_address(device->image, routine->symbol),
+                                     &registers, routine->clobbers, &call->cycles);
 }
 
 // The first call finds the CPU's own time, and the second the time with the blitter at its speed.
 static Cost measure(const Bench *bench, Cost cost) {
-    Device *device = &bench->device->device;
+    AmigaDevice *device = bench->device;
     DeviceCall counted = {bench->routine, cost.arguments, .counts_cycles = true};
     DeviceCall timed = {bench->routine, .arguments = cost.arguments};
-    if (!device->operations->call(device, &counted)) {
-        return cost;
+    if (call_once(bench, &counted)) {
+        const uint64_t start = amiga_beam(device->amiga).clock;
+        device->observer = (AmigaObserver){&cost, .blitted = count_blit};
+        cost.is_known = call_once(bench, &timed);
+        device->observer = (AmigaObserver){0};
+        cost.cpu_cycles = (uint64_t)counted.cycles;
+        cost.color_clocks = amiga_beam(device->amiga).clock - start;
     }
-    const Recording before = *bench->recording;
-    const uint64_t start = amiga_beam(bench->device->amiga).clock;
-    cost.is_known = device->operations->call(device, &timed);
-    cost.cpu_cycles = (uint64_t)counted.cycles;
-    note_work(bench, &before, start, &cost);
     return cost;
 }
 
 // The chunky source lies in fast RAM if the target has any and the blitter does not read it.
-static Cost measure_conversion(const Bench *bench) {
-    AmigaDevice *device = bench->device;
-    const AmigaRoutine *routine = &device->product->routines[bench->routine->index];
-    const IrConversion *conversion = routine->c2p->conversion;
+static Cost measure_conversion(Bench bench) {
+    AmigaDevice *device = bench.device;
+    const AmigaImage *image = device->image;
+    const IrConversion *conversion =
+        device->product->routines[bench.routine->index].c2p->conversion;
     const bool is_source_fast =
-        device->image->fast_end && ir_word_is(bench->routine->options, "using", "cpu");
-    const uint32_t planes = (uint32_t)asm_align(device->image->chip_end, BUFFER_ALIGNMENT);
+        image->fast_end && ir_word_is(bench.routine->options, "using", "cpu");
+    const uint32_t planes = (uint32_t)asm_align(image->chip_end, BUFFER_ALIGNMENT);
     const uint32_t chunky = (uint32_t)asm_align(
-        is_source_fast ? device->image->fast_end : planes + conversion->destination_size,
-        BUFFER_ALIGNMENT);
-    Cost cost = {0};
+        is_source_fast ? image->fast_end : planes + conversion->destination_size, BUFFER_ALIGNMENT);
     if (planes + conversion->destination_size > device->product->profile->chip_ram_size ||
         !amiga_memory(device->amiga, chunky, conversion->source_size)) {
-        return cost;
+        return (Cost){0};
     }
     amiga_guard_memory(device->amiga, NULL, 0);
-    for (int pass = 0; pass < 2; pass++) {
-        const bool counts_cycles = pass == 0;
-        const Recording before = *bench->recording;
-        const uint64_t start = amiga_beam(device->amiga).clock;
-        AmigaCpuRegisters registers = {.a = {chunky, planes}};
-        int64_t cycles = 0;
-        amiga_configure(device->amiga, (AmigaOptions){.instant_blits = counts_cycles});
-        cost.is_known =
-            amiga_device_call_address(device, amiga_symbol_address(device->image, routine->symbol),
-                                      &registers, routine->clobbers, &cycles);
-        cost.cpu_cycles = counts_cycles ? (uint64_t)cycles : cost.cpu_cycles;
-        note_work(bench, &before, start, &cost);
-    }
-    return cost;
+    bench.buffers = (AmigaCpuRegisters){.a = {chunky, planes}};
+    return measure(&bench, (Cost){0});
 }
 
 static Cost measure_call(const Bench *bench, const IrInvocation *call) {
@@ -107,7 +104,8 @@ static Cost measure_worst(Arena *arena, const Bench *bench) {
         }
         sample.arguments[parameter - bench->routine->parameters].buffer = parameter->buffer;
     }
-    const Cases *cases = cases_find(arena, bench->model, bench->routine);
+    const Cases *cases =
+        cases_find(arena, model_create(arena, bench->device->build->program), bench->routine);
     const uint64_t count =
         cases_total(cases) == 1 ? 1 : MINIMUM(cases_required(cases) + MIXED_SAMPLES, MOST_SAMPLES);
     Random random = {1};
@@ -126,16 +124,14 @@ static Cost measure_routine(Build *build, const IrRoutine *routine,
                             const IrInvocation *const *calls) {
     Arena *arena = arena_create();
     Device *device = build->backend->open(build, arena);
-    const Bench bench = {routine, amiga_device_of(device),
-                         recording_start(arena, amiga_device_of(device)),
-                         model_create(arena, build->program)};
+    const Bench bench = {routine, .device = amiga_device_of(device)};
     const IrInvocation *chosen = NULL;
     FOR_EACH (call, calls) {
         chosen = (*call)->routine == routine ? *call : chosen;
     }
     Cost cost = {0};
     if (device->operations->initialize(device)) {
-        cost = routine->kind == IR_ROUTINE_C2P ? measure_conversion(&bench)
+        cost = routine->kind == IR_ROUTINE_C2P ? measure_conversion(bench)
                : chosen                        ? measure_call(&bench, chosen)
                                                : measure_worst(arena, &bench);
     }

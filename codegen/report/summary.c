@@ -75,7 +75,7 @@ static void print_table(Text *text, const char *title, const json_t *rows, const
 
 static void print_frame(Text *text, const json_t *frame) {
     const double lines = number(frame, "lines");
-    if (number(frame, "passes") > 0) {
+    if (number(frame, "worst_lines") > 0) {
         text_format(text,
                     "every frame: at most %.0f of %.0f raster lines (%.0f%%), in %.0f passes\n",
                     number(frame, "worst_lines"), lines, 100 * number(frame, "worst_lines") / lines,
@@ -83,7 +83,8 @@ static void print_frame(Text *text, const json_t *frame) {
     }
     const char *owner = NULL;
     const json_t *count = NULL;
-    text_format(text, "the last frame's %.0f DMA slots:\n", number(frame, "color_clocks"));
+    text_format(text, "the %.0f DMA slots of frame %.0f:\n", number(frame, "color_clocks"),
+                number(frame, "number"));
     json_object_foreach(json_object_get(frame, "slots"), owner, count) {
         text_format(text, "  %-13s%6lld %5.1f%%\n", owner, json_integer_value(count),
                     100 * json_number_value(count) / number(frame, "color_clocks"));

@@ -9,23 +9,28 @@ import tempfile
 import urllib.request
 
 FLAGS = ['--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync',
-         '--disable-background-networking', '--disable-component-update', '--window-size=1500,1000']
+         '--disable-background-networking', '--disable-component-update',
+         '--window-size=1500,1500']
 
 
 class Browser:
     def __init__(self):
         chromium = shutil.which('chromium')
         assert chromium, 'chromium is not installed'
-        self.folder = tempfile.TemporaryDirectory(prefix='blitc-browser.', ignore_cleanup_errors=True)
-        self.driver = subprocess.Popen(['chromedriver', '--port=0'], stdout=subprocess.PIPE, text=True)
+        self.folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.driver = subprocess.Popen(['chromedriver', '--port=0'], stdout=subprocess.PIPE,
+                                       text=True)
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        flags = FLAGS + [f'--user-data-dir={self.folder.name}'] + ['--no-sandbox'] * (os.geteuid() == 0)
+        flags = FLAGS + [f'--user-data-dir={self.folder.name}']
+        flags += ['--no-sandbox'] if os.geteuid() == 0 else []
         wanted = {'goog:chromeOptions': {'binary': chromium, 'args': flags},
                   'goog:loggingPrefs': {'browser': 'ALL'}}
         try:
             ports = (re.search(r'successfully on port (\d+)', line) for line in self.driver.stdout)
             self.address = f'http://127.0.0.1:{next(filter(None, ports))[1]}/session'
-            self.address += '/' + self.ask('', {'capabilities': {'alwaysMatch': wanted}})['sessionId']
+            session = self.ask('', {'capabilities': {'alwaysMatch': wanted}})
+            self.address += '/' + session['sessionId']
+            self.ask('/timeouts', {'implicit': 30000})
         except BaseException:
             self.stop_driver()
             raise
@@ -43,7 +48,8 @@ class Browser:
 
     def ask(self, path, body=None, method=None):
         data = None if body is None else json.dumps(body).encode()
-        with self.opener.open(urllib.request.Request(self.address + path, data, method=method)) as reply:
+        request = urllib.request.Request(self.address + path, data, method=method)
+        with self.opener.open(request) as reply:
             return json.load(reply)['value']
 
     def open(self, path):
@@ -55,11 +61,18 @@ class Browser:
     def text(self, selector):
         return self.evaluate(f'document.querySelector({json.dumps(selector)}).innerText')
 
+    def count(self, selector):
+        return self.evaluate(f'document.querySelectorAll({json.dumps(selector)}).length')
+
+    def wait_for(self, selector):
+        self.ask('/element', {'using': 'css selector', 'value': selector})
+
     def point(self, selector, x, y, click=False):
         """Moves the mouse to an offset from the element's top left corner."""
-        box = self.evaluate(f'document.querySelector({json.dumps(selector)}).getBoundingClientRect()')
+        element = f'document.querySelector({json.dumps(selector)})'
+        box = self.evaluate(f'{element}.getBoundingClientRect()')
         actions = [{'type': 'pointerMove', 'x': round(box['x'] + x), 'y': round(box['y'] + y)}]
-        actions += [{'type': 'pointerDown', 'button': 0}, {'type': 'pointerUp', 'button': 0}] * click
+        actions += [{'type': kind, 'button': 0} for kind in ('pointerDown', 'pointerUp') if click]
         self.ask('/actions', {'actions': [{'type': 'pointer', 'id': 'mouse', 'actions': actions}]})
 
     def press(self, key):

@@ -37,6 +37,8 @@ graph scene() {
 }
 '''
 
+BLACK, BLUE, WHITE = [0, 0, 0], [0, 0, 255], [255, 255, 255]
+
 C2P = 'target a1200_030\nc2p convert(320, 8, planes: 8)\n'
 
 
@@ -55,12 +57,14 @@ class Figures(Profiled):
         self.assertAlmostEqual(rows['wipe']['raster_lines'], 2 * 20 * 512 / (227 - 4), delta=1)
         self.assertEqual(rows['bar']['arguments'], {'rows': 100})
         self.blitc('build', 'p.blit', '-o', 'p.bin', '--map', 'map.json')
-        self.assertEqual(rows['wipe']['bytes'], json.loads(self.read('map.json'))['symbols']['wipe']['size'])
+        symbols = json.loads(self.read('map.json'))['symbols']
+        self.assertEqual(rows['wipe']['bytes'], symbols['wipe']['size'])
 
     def test_cycles_are_those_of_a_test_block(self):
         _, rows = self.figures(PROGRAM, '--frames', 0, '--call', 'bar(7)')
         self.assertEqual(rows['bar']['arguments'], {'rows': 7})
-        self.write('t.blit', PROGRAM + b'test "t" { expect cycles(bar(7)) == %d }\n' % rows['bar']['cpu_cycles'])
+        cycles = rows['bar']['cpu_cycles']
+        self.write('t.blit', PROGRAM + b'test "t" { expect cycles(bar(7)) == %d }\n' % cycles)
         self.blitc('check', 't.blit')
 
     def test_frame(self):
@@ -74,6 +78,22 @@ class Figures(Profiled):
         self.assertIsNone(rows['other']['raster_lines'])
         self.assertTrue(20480 + 640 < figures['chip_ram']['used'] < 23000)
 
+    def test_the_slowest_frame_is_shown_unless_one_is_asked_for(self):
+        source = PROGRAM.replace(b'bar(50)', b'bar(frame == 20 ? 100 : 1)')
+        self.assertEqual(self.figures(source)[0]['frame']['slots']['blitter'], 20 * 512 + 10 * 200)
+        last = self.figures(source, '--frames', 30)[0]['frame']
+        self.assertEqual(last['slots']['blitter'], 20 * 512 + 10 * 2)
+
+    def test_a_list_that_blits(self):
+        figures, rows = self.figures('bitmap b(320, 100, planes: 1)\ncopper wipe { b = 0 }\n')
+        self.assertEqual((rows['wipe']['blits'], rows['wipe']['blitter_cycles']), (1, 2 * 2000 + 4))
+        self.assertAlmostEqual(rows['wipe']['raster_lines'], 4004 / (227 - 4), delta=1)
+        self.assertIsNone(figures['frame']['worst_lines'])
+
+    def test_programs_with_no_frames(self):
+        for source in '', 'copper part(end: false) { COLOR00 = 1 }\n':
+            self.assertIsNone(self.figures(source, '-o', 'p.html')[0]['frame'])
+
     def test_text_shows_the_same(self):
         figures, rows = self.figures(PROGRAM, '--frames', 3)
         text = self.blitc('profile', 'p.blit', '--frames', 3).stdout
@@ -85,7 +105,8 @@ class Figures(Profiled):
     def test_c2p(self):
         figures, rows = self.figures(C2P)
         self.assertFalse(figures['cycles_are_exact'])
-        self.assertGreater(rows['convert']['raster_lines'], 2 * 320 * 8 / 4 / 227)  # its chip writes
+        chip_write_slots = 2 * 320 * 8 / 4
+        self.assertGreater(rows['convert']['raster_lines'], chip_write_slots / 227)
 
     def test_refusals(self):
         self.write('p.blit', 'target portable\nbitmap b(16, 16, planes: 1)\nblit f() { b = 1 }\n')
@@ -104,7 +125,7 @@ class Page(Profiled):
         figures, _ = self.figures(source, '-o', 'p.html', *flags)
         self.browser.open(self.folder / 'p.html')
         self.addCleanup(lambda: self.assertEqual(self.browser.errors(), []))
-        self.assertEqual(self.browser.evaluate("performance.getEntriesByType('resource').length"), 0)
+        self.assertEqual(self.browser.evaluate("performance.getEntriesByType('resource')"), [])
         return figures
 
     def point_at(self, line, slot, click=False):
@@ -112,13 +133,23 @@ class Page(Profiled):
         return self.browser.text('#pointed')
 
     def color_at(self, line, slot):
-        return self.browser.evaluate(f"[...document.getElementById('map').getContext('2d')"
-                                     f".getImageData({4 * slot + 2}, {2 * line + 1}, 1, 1).data].slice(0, 3)")
+        pixel = f"map.getContext('2d').getImageData({4 * slot + 2}, {2 * line + 1}, 1, 1)"
+        return self.browser.evaluate(f'[...{pixel}.data].slice(0, 3)')
+
+    def test_the_picture_lies_under_the_slots(self):
+        self.show(PROGRAM.replace(b'wipe()\n', b'\n'), '--frames', 3)
+        self.assertNotEqual(self.color_at(250, 0x3f), BLUE)
+        self.browser.point('#show-bitplanes', 5, 5, click=True)
+        self.assertEqual((self.color_at(90, 0x3f), self.color_at(250, 0x3f)), (BLACK, BLUE))
+        self.assertEqual(self.color_at(90, 0x4f), WHITE)
+
+    def test_costs(self):
+        figures = self.show(PROGRAM, '--frames', 3)
+        self.assertIn('20,484', self.browser.text('#costs'))
+        self.assertIn(f"{figures['frame']['worst_lines']} of 313", self.browser.text('#gauges'))
 
     def test_slots(self):
         self.show(PROGRAM, '--frames', 3)
-        self.assertIn([0, 0, 255], [self.color_at(250, slot) for slot in (0xe0, 0xe1)])  # a free slot
-        self.assertNotEqual(self.color_at(250, 0x3f), self.color_at(250, 0x3e))
         self.assertIn('line 250, slot $3f: bitplane 1', self.point_at(250, 0x3f))
         text = self.point_at(100, 0x42, click=True)
         for words in 'slot $42: copper', 'COLOR00 = $000f', 'p.blit:8', 'café </script><img':
@@ -131,16 +162,21 @@ class Page(Profiled):
         text = self.point_at(30, 0x50)
         for words in 'started by the CPU', 'screen = 0', 'D = 0; channels ---D', 'BLTDPT':
             self.assertIn(words, text)
-        self.assertEqual(self.browser.evaluate("document.querySelectorAll('#blits details').length"), 2)
+        self.assertEqual(self.browser.count('#blits details'), 2)
+        self.browser.point('#blits details:last-child', 300, 10, click=True)
+        self.browser.wait_for('#blits table')
+        self.assertRegex(self.browser.text('#blits table'), r'BLTDMOD\s+\$0014\s+20')
 
     def test_merge_diagram(self):
         self.show(C2P)
-        self.assertIn('merge', self.browser.text('#conversions pre'))
+        self.assertEqual(self.browser.text('#conversions').count('merge('), 5)
+        self.browser.point('.merge b', 2, 5)
+        self.assertEqual(self.browser.count('.lit'), 1 + 5 + 1)  # source, merges and result
 
     def test_timeline(self):
         figures = self.show(GRAPH)
         self.assertIn('slow → last', self.browser.text('#path'))
-        count = lambda selector: self.browser.evaluate(f"document.querySelectorAll('{selector}').length")
+        count = self.browser.count
         self.assertEqual(count('.bar'), len(figures['timeline']))
         self.assertTrue(0 < count('.critical') < count('.bar'))
         self.browser.point('.critical', 1, 5)
