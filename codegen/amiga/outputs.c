@@ -4,7 +4,10 @@
 #include "codegen/emit/c_output.h"
 
 static Bytes print(const AmigaModule *module, const Listing *listing) {
-    return (module->build->options->is_gas_syntax ? listing_print_gas : listing_print)(listing);
+    const AmigaAssembly *assembly = &module->product->assembly;
+    return module->build->options->is_gas_syntax
+               ? listing_print_gas(listing, listing == assembly->listing ? assembly->own : NULL)
+               : listing_print(listing);
 }
 
 static Listing *list_include(const AmigaModule *module) {

@@ -26,7 +26,7 @@ static void print_gcc_body(CWriter *writer, const CFunction *function, const CEn
         text_format(&outputs, "%s\"+%c\"(BLITC_%s)", passed ? ", " : "", name[0], name);
         passed |= 1U << argument->number;
     }
-    if (c_has_result(function) && !(passed & 1)) {
+    if (function->has_result && !(passed & 1)) {
         c_line(writer, "    register short BLITC_d0 __asm__(\"d0\");");
         text_format(&outputs, "%s\"=d\"(BLITC_d0)", passed ? ", " : "");
         passed |= 1;
@@ -48,7 +48,7 @@ static void print_gcc_body(CWriter *writer, const CFunction *function, const CEn
                                 entry->offset)
                  : "",
            text_finish(&clobbers, writer->arena));
-    if (c_has_result(function)) {
+    if (function->has_result) {
         c_line(writer, "    return BLITC_d0;");
     }
 }

@@ -26,17 +26,13 @@ bool c_has_background(const AmigaRoutine *routine) {
            ir_number(routine->source->options, "background");
 }
 
-bool c_has_result(const CFunction *function) {
-    return function->takes_arguments && function->routine->source->has_result;
-}
-
 typedef struct Finder {
     CWriter *writer;
     CFunction *functions;
     struct {
         const char *key;
         bool value;
-    } * called;
+    } * called; // true if a caller takes the result
 } Finder;
 
 const char *c_callee_name(const CWriter *writer, const PlanStep *call) {
@@ -46,7 +42,9 @@ const char *c_callee_name(const CWriter *writer, const PlanStep *call) {
 static void note_call(void *context, const PlanStep *step) {
     Finder *finder = context;
     if (step->kind == PLAN_STEP_CALL) {
-        shput(finder->called, c_callee_name(finder->writer, step), true);
+        const char *name = c_callee_name(finder->writer, step);
+        const bool takes_result = step->target || shget(finder->called, name);
+        shput(finder->called, name, takes_result);
     }
 }
 
@@ -54,11 +52,13 @@ static void note_call(void *context, const PlanStep *step) {
 static void add(Finder *finder, const char *symbol, const AmigaRoutine *routine,
                 const PlanStep *steps, bool takes_arguments) {
     CWriter *writer = finder->writer;
-    const bool is_exported = shget(writer->globals, symbol) ||
-                             (routine->source && routine->source->kind == IR_ROUTINE_EXTERN);
+    const bool is_extern = routine->source && routine->source->kind == IR_ROUTINE_EXTERN;
+    const bool is_exported = is_extern || shget(writer->globals, symbol);
+    const bool has_result =
+        is_extern ? shget(finder->called, symbol) : takes_arguments && routine->source->has_result;
     if (is_exported || shgeti(finder->called, symbol) >= 0) {
         arrput(finder->functions,
-               ((CFunction){symbol, routine, steps, takes_arguments, is_exported}));
+               ((CFunction){symbol, routine, steps, takes_arguments, is_exported, has_result}));
     }
 }
 
@@ -131,7 +131,7 @@ const char *c_signature(const CWriter *writer, const CFunction *function, const 
                         bool has_registers) {
     const CArgument *arguments = c_arguments(writer, function);
     Text text = {0};
-    text_format(&text, "%s %s(%s", c_has_result(function) ? "short" : "void", function->symbol,
+    text_format(&text, "%s %s(%s", function->has_result ? "short" : "void", function->symbol,
                 arguments ? "" : "void");
     FOR_EACH (argument, arguments) {
         text_append(&text, argument == arguments ? "" : ", ");

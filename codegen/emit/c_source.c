@@ -57,7 +57,7 @@ static void use_unread_variables(CWriter *writer) {
 }
 
 static void print_function(CWriter *writer, const CFunction *function) {
-    const bool has_result = c_has_result(function);
+    const bool has_result = function->has_result;
     hmfree(writer->variables);
     writer->local_count = 0;
     writer->quoted = (Position){0};

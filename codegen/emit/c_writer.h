@@ -13,6 +13,7 @@ typedef struct CFunction {
     const PlanStep *steps;
     bool takes_arguments;
     bool is_exported;
+    bool has_result;
 } CFunction;
 
 typedef struct CArgument {
@@ -109,7 +110,6 @@ bool c_print_machine_code(CWriter *writer, const CFunction *functions, size_t co
 const CFunction *c_functions(CWriter *writer);
 const CArgument *c_arguments(const CWriter *writer, const CFunction *function);
 bool c_is_extern(const CFunction *function);
-bool c_has_result(const CFunction *function);
 bool c_has_background(const AmigaRoutine *routine);
 const char *c_callee_name(const CWriter *writer, const PlanStep *call);
 const char *c_register_name(Arena *arena, uint32_t number);

@@ -124,11 +124,47 @@ static ListingLine translate_statement(const Translator *translator, ListingLine
     return line;
 }
 
-Bytes listing_print_gas(const Listing *listing) {
+// GNU as takes a label in `label(pc,dn)` for the target of a short branch, and so refuses the
+// distances 0 and -1. It accepts them as numbers.
+static const char *with_plain_distance(Arena *arena, const ListingLine *line, const uint8_t *code) {
+    const char *base = line->operands ? strstr(line->operands, "(pc,") : NULL;
+    if (!base) {
+        return line->operands;
+    }
+    const char *start = base;
+    while (start > line->operands && start[-1] != ',') {
+        start--;
+    }
+    const bool follows_word = line->operands[0] == '#' || !strncmp(line->mnemonic, "movem", 5);
+    const int8_t distance = (int8_t)code[follows_word ? 5 : 3];
+    return distance != 0 && distance != -1
+               ? line->operands
+               : arena_format(arena, "%.*s%d%s", (int)(start - line->operands), line->operands,
+                              distance, base);
+}
+
+static const ListingLine *lines_for_gas(const Listing *listing, const AsmModule *module) {
+    ListingLine *lines =
+        arena_copy(listing->arena, listing->lines, arrlenu(listing->lines) * sizeof *lines);
+    const AsmSection *sections = module ? module->sections : NULL;
+    FOR_EACH (section, sections) {
+        FOR_EACH (made, section->lines) {
+            if (made->is_instruction) {
+                ListingLine *line = &lines[position_line(made->position) - 1];
+                line->operands =
+                    with_plain_distance(listing->arena, line, section->bytes + made->offset);
+            }
+        }
+    }
+    return lines;
+}
+
+Bytes listing_print_gas(const Listing *listing, const AsmModule *module) {
+    const ListingLine *lines = lines_for_gas(listing, module);
     Translator translator = {listing->arena, ""};
     Text text = {0};
-    FOR_EACH (original, listing->lines) {
-        ListingLine line = *original;
+    for (ptrdiff_t i = 0; i < arrlen(listing->lines); i++) {
+        ListingLine line = lines[i];
         if (line.label && line.label[0] == '.') {
             line.label = translate(&translator, line.label);
         }
@@ -138,5 +174,7 @@ Bytes listing_print_gas(const Listing *listing) {
         }
         listing_print_line(&text, &line, "/*", " */");
     }
+    // Without this, GNU ld warns that the object asks for an executable stack.
+    text_append(&text, "\n\t.pushsection\t.note.GNU-stack,\"\",@progbits\n\t.popsection\n");
     return text_finish_bytes(&text, listing->arena);
 }

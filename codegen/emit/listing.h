@@ -44,8 +44,8 @@ void listing_count_cycles(Listing *listing, const AsmModule *module);
 
 // One line of text for each line.
 Bytes listing_print(const Listing *listing);
-// The same program for GNU as.
-Bytes listing_print_gas(const Listing *listing);
+// The same program for GNU as. `module` is as above, or NULL if the listing holds no code.
+Bytes listing_print_gas(const Listing *listing, const AsmModule *module);
 // For both: a comment stands between `opening` and `closing`.
 void listing_print_line(Text *text, const ListingLine *line, const char *opening,
                         const char *closing);

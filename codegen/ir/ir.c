@@ -47,10 +47,13 @@ static const char *const C_WORDS[] = {
 };
 
 static const char *const CPU_REGISTERS[] = {
-    "sp",   "pc",   "sr",    "ccr",   "usp",  "ssp", "msp",  "isp",  "vbr",
-    "sfc",  "dfc",  "fp",    "cacr",  "caar", "urp", "srp",  "itt0", "itt1",
-    "dtt0", "dtt1", "mmusr", "buscr", "pcr",  "tc",  "fpcr", "fpsr", "fpiar",
+    "sp",    "pc",    "sr",   "ccr",  "usp",  "ssp",  "msp",   "isp",  "vbr",  "sfc",
+    "dfc",   "fp",    "cacr", "caar", "urp",  "srp",  "itt0",  "itt1", "dtt0", "dtt1",
+    "mmusr", "buscr", "pcr",  "tc",   "fpcr", "fpsr", "fpiar", "zpc",
 };
+
+// What Motorola assemblers define themselves.
+static const char *const ASSEMBLER_SYMBOLS[] = {"CARG", "NARG", "REPTN", "__FO", "__RS", "__SO"};
 
 static bool is_cpu_register(const char *name) {
     const size_t letters = strncasecmp(name, "fp", 2) == 0 ? 2 : strspn(name, "adAD") > 0;
@@ -63,7 +66,10 @@ static bool is_cpu_register(const char *name) {
 }
 
 const char *ir_symbol(Arena *arena, const IrProgram *program, const char *name) {
-    bool is_taken = is_cpu_register(name);
+    bool is_taken = is_cpu_register(name) || strncmp(name, "BLITC_", strlen("BLITC_")) == 0;
+    for (size_t i = 0; i < COUNT_OF(ASSEMBLER_SYMBOLS); i++) {
+        is_taken |= strcmp(name, ASSEMBLER_SYMBOLS[i]) == 0;
+    }
     for (size_t i = 0; i < COUNT_OF(C_WORDS); i++) {
         is_taken |= strcmp(name, C_WORDS[i]) == 0;
     }
