@@ -3,7 +3,7 @@
 #include "codegen/amiga/module.h"
 
 // Only an exported label ends a routine, and a slot counts as a label.
-static json_t *describe_labels(Arena *arena, const AsmImage *image) {
+json_t *amiga_describe_labels(Arena *arena, const AsmImage *image) {
     AsmModule module = *image->module;
     AsmSymbol *labels = NULL;
     FOR_EACH (symbol, module.symbols) {
@@ -58,7 +58,7 @@ bool amiga_write_map(AmigaModule *module, Bytes *bytes) {
     if (!image) {
         return false;
     }
-    json_t *labels = describe_labels(build->arena, image);
+    json_t *labels = amiga_describe_labels(build->arena, image);
     json_t *symbols = json_object();
     FOR_EACH (entry, module->exports) {
         add_layout(entry, copy_label(symbols, labels, entry->symbol));

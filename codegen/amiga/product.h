@@ -68,6 +68,9 @@ const AmigaImage *amiga_place(Build *build, uint32_t chip_start);
 // Of a routine, a mark, or any other label.
 uint32_t amiga_symbol_address(const AmigaImage *image, const char *symbol);
 
+// {NAME: {"address": N, "size": N}}, as in the map. The caller frees it.
+struct json_t *amiga_describe_labels(Arena *arena, const AsmImage *image);
+
 // False if the data is left out because nothing refers to it. Every buffer but a parameter is
 // there, and so is the hidden pointer (plan.h) of each that has several copies. Code may write
 // only data that is_writable.
