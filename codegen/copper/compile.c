@@ -341,6 +341,22 @@ const CopperList *copper_list_of(const CopperLists *lists, const IrList *source)
     FAULT("the list '%s' was not compiled", source->name);
 }
 
+uint32_t copper_shown_columns(const CopperLists *lists, uint32_t column, uint32_t line,
+                              uint32_t columns) {
+    const int32_t end = (int32_t)(column + columns);
+    int32_t right = 0;
+    FOR_EACH (list, lists->lists) {
+        const CopperScene *scene = list->features->scene;
+        FOR_EACH (display, scene->displays) {
+            right = scene->displays->window.top == (int32_t)line
+                        ? MAXIMUM(right, display->window.right)
+                        : right;
+        }
+    }
+    const bool is_forced = end == COPPER_FIRST_OCS_STOP || right > COPPER_LAST_COLUMN;
+    return is_forced && right > (int32_t)column && right < end ? (uint32_t)right - column : columns;
+}
+
 uint32_t copper_alignment(const CopperLists *lists, const PlanData *data) {
     uint32_t bytes = 2;
     FOR_EACH (alignment, lists->alignments) {

@@ -53,6 +53,11 @@ const CopperLists *copper_compile(Planner *planner);
 
 const CopperList *copper_list_of(const CopperLists *lists, const IrList *source);
 
+// The width of the displays in a window of the hardware's, which starts in that column and line.
+// It is less where OCS cannot close the window so early, or where the window never closes.
+uint32_t copper_shown_columns(const CopperLists *lists, uint32_t column, uint32_t line,
+                              uint32_t columns);
+
 // What the fetch needs of the data's address: 2, 4 or 8.
 uint32_t copper_alignment(const CopperLists *lists, const PlanData *data);
 

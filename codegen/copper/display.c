@@ -64,7 +64,7 @@ static CopperWindow hardware_window(const Setup *setup, const CopperDisplay *dis
     CopperWindow window = {display->window.left, display->window.right, displays[0].window.top,
                            arrlast(displays).window.bottom};
     if (setup->context->profile->chipset == CHIPSET_OCS) {
-        window.right = MAXIMUM(window.right, 256);
+        window.right = MAXIMUM(window.right, COPPER_FIRST_OCS_STOP);
         window.top = MINIMUM(window.top, 255);
         window.bottom = MAXIMUM(window.bottom, 128);
     }

@@ -60,6 +60,8 @@ enum {
     COPPER_CROSSING = 0xffdf, // the first word of the WAIT that lets line 255 end
     COPPER_COMPARE_ALL = 0xfffe,
 
+    COPPER_FIRST_OCS_STOP = 256, // the leftmost column in which OCS can close the window
+    COPPER_LAST_COLUMN = 0x1c7,  // a window that ends past it never closes
     COPPER_STANDARD_LEFT = 0x81,
     COPPER_STANDARD_TOP = 0x2c,
     COPPER_STANDARD_COLUMNS = 320,

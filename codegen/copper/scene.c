@@ -3,8 +3,7 @@
 
 #include "base/array.h"
 
-// A window that ends past LAST_COLUMN never closes, and shows colour 0 where nothing is fetched.
-enum { FIRST_COLUMN = 0x41, LAST_COLUMN = 0x1c7, END_OF_FETCH_COLUMN = 0x1d1 };
+enum { FIRST_COLUMN = 0x41, END_OF_FETCH_COLUMN = 0x1d1 };
 
 typedef struct Finder {
     CopperScene *scene;
@@ -240,8 +239,8 @@ static void place_window(const CopperContext *context, CopperScene *scene, size_
             MINIMUM(top - (lines - standard) / 2, (int32_t)context->profile->lines - rows - lines);
         top = MAXIMUM(top, copper_first_visible_line(is_ntsc));
     }
-    // The column counter ends at LAST_COLUMN, so a wide window grows to the left.
-    const int32_t excess = MAXIMUM(COPPER_STANDARD_LEFT + columns - LAST_COLUMN, 0);
+    // The column counter ends at COPPER_LAST_COLUMN, so a wide window grows to the left.
+    const int32_t excess = MAXIMUM(COPPER_STANDARD_LEFT + columns - COPPER_LAST_COLUMN, 0);
     const int32_t left = ir_has(call, "left") ? (int32_t)ir_number(call, "left")
                                               : COPPER_STANDARD_LEFT - (excess + 15) / 16 * 16;
     display->width = columns << display->resolution;

@@ -176,8 +176,10 @@ bool amiga_device_run_frames(Device *base, uint32_t count, FrameObserver observe
         }
         if (observe) {
             Arena *arena = arena_create();
-            const Picture picture =
-                amiga_picture(device->amiga, arena, amiga_display_window(device->amiga));
+            AmigaWindow window = amiga_display_window(device->amiga);
+            window.columns = copper_shown_columns(device->product->lists, window.column,
+                                                  window.line, window.columns);
+            const Picture picture = amiga_picture(device->amiga, arena, window);
             observe(context, &picture);
             arena_destroy(arena);
         }

@@ -207,22 +207,25 @@ static bool verify_in_demo(CopperBench *bench, const CopperList *list) {
 }
 
 static void summarize(const CopperBench *bench, Text *summary) {
-    verify_summarize(summary, "%zu copper list%s run for whole frames (%zu write%s", bench->lists,
-                     text_plural((int64_t)bench->lists), bench->writes,
-                     text_plural((int64_t)bench->writes));
+    Text counts = {0};
+    if (bench->writes) {
+        text_format(&counts, ", %zu write%s", bench->writes, text_plural((int64_t)bench->writes));
+    }
     if (bench->blits) {
-        text_format(summary, ", %zu blit%s done by line %u", bench->blits,
+        text_format(&counts, ", %zu blit%s done by line %u", bench->blits,
                     text_plural((int64_t)bench->blits), bench->last_blit_line);
     }
     if (bench->pictures) {
-        text_format(summary, ", %zu picture%s%s", bench->pictures,
+        text_format(&counts, ", %zu picture%s%s", bench->pictures,
                     text_plural((int64_t)bench->pictures),
                     bench->has_skipped_pixels ? " in part" : "");
     }
     if (bench->patches) {
-        text_format(summary, ", %zu patch%s", bench->patches, bench->patches == 1 ? "" : "es");
+        text_format(&counts, ", %zu patch%s", bench->patches, bench->patches == 1 ? "" : "es");
     }
-    text_append(summary, ")");
+    const char *all = text_finish(&counts, bench->build->arena);
+    verify_summarize(summary, "%zu copper list%s run for whole frames (%s)", bench->lists,
+                     text_plural((int64_t)bench->lists), *all ? all + 2 : "hazards only");
 }
 
 static bool verify_lists(CopperBench *bench) {

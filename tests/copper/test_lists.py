@@ -193,6 +193,12 @@ class Lists(Case):
         self.assertEqual([pixel(0, y) for y in range(25)],
                          [f'{y:02x}0102' for y in range(24)] + ['f0f1f7'])
 
+    def test_the_picture_has_the_size_of_the_display(self):
+        for width, left in ((16, 0x81), (64, 0x81), (127, 0x81), (352, 0x71)):
+            self.picture(f'''bitmap s({width}, 2, planes: 1)
+                copper v {{ display(s, left: {left}, overscan: true, palette: [0]) }}''')
+            self.assertEqual(read_png(self.folder / 'a.png')[:2], (width, 2))
+
     def test_a_display_may_reach_into_the_blanking(self):
         self.picture('''bitmap s(368, 283, planes: 4)
             copper view { display(s, overscan: true, palette: [0, 1]) }''')

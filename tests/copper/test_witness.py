@@ -17,7 +17,7 @@ MODES = Path(__file__).parent / 'modes'
 ORIGIN = 0x2000
 STUB_SIZE = 0x100
 # Where the picture is, if not at the standard corner.
-CORNERS = {'overscan': {'column': 0x61, 'line': 32}}
+CORNERS = {'overscan': {'column': 0x61, 'line': 32}, 'open_window': {'column': 0x71}}
 RANDOM_LISTS = int(os.environ.get('BLITC_COPPER_LISTS', '4'))
 RANDOM_PROGRAMS = int(os.environ.get('BLITC_COPPER_PROGRAMS', '6'))
 
