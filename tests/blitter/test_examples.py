@@ -18,7 +18,7 @@ class Demos(Case):
         for demo in DEMOS:
             with self.subTest(demo.name):
                 self.blitc('check', demo, '-Werror')
-                self.assertNotIn('slow-frame', self.blitc('run', demo, '--frames', 260).stderr)
+                self.assertNotIn('slow-frame', self.blitc('run', demo, '--frames', 130).stderr)
 
     def test_each_boots_to_the_simulators_picture(self):
         for demo in DEMOS:

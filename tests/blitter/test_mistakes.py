@@ -93,6 +93,10 @@ class Reports(Case):
             raw(bltcon0: $0100, bltdmod: 0, words: 20, rows: 2)
         }''')
 
+    def test_a_raw_blit_that_some_argument_takes_past_its_buffer(self):
+        self.assert_reported('stray-write',
+                             f'blit f(n in 1..=257) {{ raw({CLEAR.replace("256", "n")}) }}')
+
     def test_rows_with_an_odd_number_of_dots(self):
         self.assert_reported('open-outline', 'blit f() { edge(screen, 5, 5, 9, 90); fill(screen) }')
 
