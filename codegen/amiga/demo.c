@@ -1,12 +1,13 @@
 // The demo: its statements, and then a pass for each frame until its time is up or the left mouse
 // button is down.
 #include "codegen/amiga/module.h"
+#include "codegen/copper/hardware.h"
+#include "codegen/plan/optimize.h"
 
 enum {
     CIA_A_PRA = 0xbfe001,
     LEFT_BUTTON_UP = 0x40,
     INTREQR = 0x01e,
-    INTREQ = 0x09c,
     VERTB = 0x0020,
     LINE_AFTER_VERTB = 2, // the A1000 raises it a line late
 };
@@ -27,7 +28,7 @@ static bool can_catch_up(const IrProgram *program) {
 
 static void forget_frame_start(Planner *planner) {
     add(planner, PLAN_STEP_AWAIT_LINE, LINE_AFTER_VERTB);
-    plan_write(planner, INTREQ, plan_word(planner, VERTB));
+    plan_write(planner, REG_INTREQ, plan_word(planner, VERTB));
 }
 
 static void await_frame_unless_late(Planner *planner) {
@@ -116,6 +117,7 @@ void amiga_plan_demo(AmigaModule *module) {
     bool is_timed = source && source->options && ir_has(source->options, "frames");
     plan_frames(module, every_frame, is_timed ? ir_number(source->options, "frames") : 0);
     module->product->demo.source = source;
-    module->product->demo.steps = amiga_optimize(module, plan_end(planner));
+    module->product->demo.steps =
+        plan_drop_repeated_writes(planner, plan_simplify(planner, plan_end(planner)), NULL);
     module->product->demo.clobbers = M68K_ALL_REGISTERS;
 }

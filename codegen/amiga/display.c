@@ -1,11 +1,9 @@
 // The CPU's part in showing things: start(), flip(), and MODULE_init, which fills in the halves of
 // addresses that no relocation can.
 #include "codegen/amiga/module.h"
+#include "codegen/copper/hardware.h"
 
 enum {
-    COPCON = 0x02e,
-    COP1LC = 0x080,
-    DMACON = 0x096,
     COPPER_DANGER = 0x0002,
     SET_BITS = 0x8000,
     LOOPED_PATCHES = 8, // more of one kind go in a table
@@ -26,7 +24,7 @@ static const PlanValue *pointer_value(Planner *planner, const PlanData *pointer)
 // The copper takes COP1LC at the top of each frame, and must not find half of it.
 static void aim_copper(Planner *planner, const IrBuffer *list) {
     plan_add(planner, (PlanStep){PLAN_STEP_AWAIT_LINE, .position = planner->position});
-    plan_write(planner, COP1LC,
+    plan_write(planner, REG_COP1LC,
                list->copies > 1 ? pointer_value(planner, plan_shown_pointer(planner, list))
                                 : plan_buffer(planner, list));
 }
@@ -37,7 +35,7 @@ void amiga_lower_start(AmigaModule *module, const IrList *list) {
     plan_wait_for(planner, list->buffer, false);
     copper_lower_start(planner, compiled);
     aim_copper(planner, list->buffer);
-    plan_write(planner, DMACON, plan_word(planner, SET_BITS | compiled->dma));
+    plan_write(planner, REG_DMACON, plan_word(planner, SET_BITS | compiled->dma));
 }
 
 static void advance_copies(Planner *planner, const IrBuffer *buffer) {
@@ -160,7 +158,7 @@ void amiga_plan_init(AmigaModule *module) {
         }
     }
     if (needs_copcon) {
-        plan_write(planner, COPCON, plan_word(planner, COPPER_DANGER));
+        plan_write(planner, REG_COPCON, plan_word(planner, COPPER_DANGER));
     }
     if (lists) {
         copper_lower_start(planner, lists);

@@ -5,19 +5,9 @@
 #include "codegen/c2p/c2p.h"
 #include "codegen/plan/optimize.h"
 
-enum {
-    // The steps that a routine may have to be inlined: anywhere, where that saves work on its
-    // arguments or its registers, and inside batch().
-    TINY_ROUTINE = 4,
-    SMALL_ROUTINE = 200,
-    BATCHED_ROUTINE = 2000,
-    DMACON = 0x096,
-    BPLCON3 = 0x106,
-    SET_BITS = 0x8000,
-    BLITTER_PRIORITY = 0x0400,
-    BPLCON3_AT_RESET = 0x0c00,
-    LOW_NIBBLES = 0x0200,
-};
+// The steps that a routine may have to be inlined: where that saves work on its arguments or its
+// registers, and inside batch().
+enum { SMALL_ROUTINE = 200, BATCHED_ROUTINE = 2000 };
 
 typedef struct Lowerer {
     AmigaModule *module;
@@ -46,7 +36,7 @@ static void add(Planner *planner, PlanStep step) {
 // The IR's variables never change, so one that is a name for another needs no copy. Nor does a
 // small sum in a loop, which may then turn into a pointer that steps along.
 static void bind(Lowerer lowerer, const IrVariable *variable, const PlanValue *value) {
-    const PlanValue *inner = value->operation == PLAN_NARROW ? value->operands[0] : value;
+    const PlanValue *inner = plan_without_promise(value);
     bool stands_for_itself =
         inner->operation == PLAN_VARIABLE || (lowerer.is_in_loop && plan_is_small_sum(value));
     plan_bind(lowerer.planner, variable,
@@ -61,51 +51,6 @@ static void lower_store(Planner *planner, const IrStore *store) {
     const PlanValue *index = plan_operand(planner, store->index);
     plan_wait_for(planner, store->column->buffer, true);
     plan_store(planner, width, plan_element(planner, store->column, index), value);
-}
-
-// AGA's other banks and low nibbles are reached through BPLCON3, which is left as at reset.
-static void lower_color(Planner *planner, const IrWrite *write) {
-    bool is_color = write->value.kind == IR_VALUE_COLOR;
-    uint32_t high = is_color ? ir_color_to_12_bits(write->value.color) : 0;
-    bool has_low_nibbles = is_color && planner->profile->chipset == CHIPSET_AGA &&
-                           ir_color_from_12_bits(high) != write->value.color;
-    int bank = BPLCON3_AT_RESET | MAXIMUM(write->color_index, 0) / 32 << 13;
-    const PlanValue *value =
-        is_color ? plan_word(planner, high) : plan_expression(planner, write->value.expression);
-    if (bank != BPLCON3_AT_RESET) {
-        plan_write(planner, BPLCON3, plan_word(planner, bank));
-    }
-    plan_write(planner, write->offset, value);
-    if (has_low_nibbles) {
-        plan_write(planner, BPLCON3, plan_word(planner, bank | LOW_NIBBLES));
-        plan_write(planner, write->offset,
-                   plan_word(planner, ir_color_to_12_bits((write->value.color & 0x0f0f0f) << 4)));
-    }
-    if (bank != BPLCON3_AT_RESET || has_low_nibbles) {
-        plan_write(planner, BPLCON3, plan_word(planner, BPLCON3_AT_RESET));
-    }
-}
-
-static void lower_write(Planner *planner, const IrWrite *write) {
-    const IrValue *given = &write->value;
-    if (given->kind == IR_VALUE_COLOR || write->color_index >= 0) {
-        lower_color(planner, write);
-        return;
-    }
-    const PlanValue *value = NULL;
-    if (given->kind == IR_VALUE_ADDRESS) {
-        value = plan_region_address(planner, given->region);
-    } else if (write->is_pair && ir_is_constant(given->expression)) {
-        value = plan_long(planner, given->number);
-    } else {
-        value = plan_expression(planner, given->expression);
-    }
-    if (write->offset >= PLAN_BLIT_OFFSETS[PLAN_BLTCON0] &&
-        write->offset <= PLAN_BLIT_OFFSETS[PLAN_BLTADAT]) {
-        plan_wait(planner);
-    }
-    plan_write(planner, write->offset,
-               plan_unary(planner, write->is_pair ? PLAN_EXTEND : PLAN_LOW, value));
 }
 
 static void lower_if(Lowerer lowerer, const IrStatement *statement) {
@@ -180,7 +125,7 @@ static bool is_worth_inlining(Lowerer lowerer, const AmigaRoutine *routine,
     }
     uint32_t limit = lowerer.is_in_batch               ? BATCHED_ROUTINE
                      : lowerer.is_in_loop || are_fixed ? SMALL_ROUTINE
-                                                       : TINY_ROUTINE;
+                                                       : AMIGA_TINY_ROUTINE;
     return routine->source->kind == IR_ROUTINE_BLIT && routine->step_count <= limit;
 }
 
@@ -218,19 +163,6 @@ static bool is_in_a_run(const IrStatement *block, const IrStatement *statement) 
            (after != statement && calls(after, routine));
 }
 
-static void count_step(void *context, const PlanStep *step) {
-    // A blit is many instructions, and a call may be inlined in its turn.
-    *(uint32_t *)context += step->blit || step->routine ? TINY_ROUTINE + 1 : 1;
-}
-
-static bool holds_registers(const PlanBlit *batch) {
-    bool holds = false;
-    for (size_t i = 0; batch && i < PLAN_BLIT_REGISTER_COUNT; i++) {
-        holds |= batch->registers[i] != NULL;
-    }
-    return holds;
-}
-
 static void lower_invocation(Lowerer lowerer, const IrStatement *block,
                              const IrStatement *statement) {
     Planner *planner = lowerer.planner;
@@ -246,8 +178,8 @@ static void lower_invocation(Lowerer lowerer, const IrStatement *block,
     if (is_worth_inlining(lowerer, routine, arguments)) {
         lower_inline(lowerer, invocation->routine, arguments, result);
     } else if (arrlen(arguments) <= PLAN_STEP_VALUE_LIMIT) {
-        bool is_batched = holds_registers(routine->batch) &&
-                          (lowerer.is_in_loop || is_in_a_run(block, statement));
+        bool is_batched =
+            routine->has_shared_writes && (lowerer.is_in_loop || is_in_a_run(block, statement));
         routine->is_start_called |= is_batched;
         add(planner,
             (PlanStep){PLAN_STEP_CALL, .target = result, .routine = invocation->routine,
@@ -284,8 +216,7 @@ static void lower_builtin(Lowerer lowerer, const IrStatement *statement) {
         plan_wait(planner);
         break;
     case BUILTIN_BLITTER_PRIORITY:
-        plan_write(planner, DMACON,
-                   plan_word(planner, BLITTER_PRIORITY | (ir_number(call, "on") ? SET_BITS : 0)));
+        amiga_lower_priority(planner, ir_number(call, "on"));
         break;
     case BUILTIN_MEANWHILE:
         amiga_lower_meanwhile(lowerer.module, call);
@@ -325,7 +256,7 @@ static void lower_statement(Lowerer lowerer, const IrStatement *block,
         lower_invocation(lowerer, block, statement);
         break;
     case IR_WRITE:
-        lower_write(planner, statement->write);
+        amiga_lower_write(planner, statement->write);
         break;
     case IR_BUILTIN:
         lower_builtin(lowerer, statement);
@@ -347,84 +278,4 @@ static void lower_block(Lowerer lowerer, const IrStatement *block) {
 
 void amiga_lower_block(AmigaModule *module, const IrStatement *block) {
     lower_block((Lowerer){module, .planner = module->planner}, block);
-}
-
-const PlanStep *amiga_optimize(AmigaModule *module, const PlanStep *steps) {
-    return plan_drop_repeated_writes(module->planner, plan_simplify(module->planner, steps), NULL);
-}
-
-static uint16_t declared_clobbers(AmigaModule *module, const IrRoutine *source) {
-    uint16_t registers = 0;
-    if (source->options && ir_has(source->options, "clobbers") &&
-        (!m68k_read_register_list(ir_value(source->options, "clobbers")->string, &registers) ||
-         (registers & ~M68K_ALL_REGISTERS))) {
-        diagnostics_error(
-            module->build->diagnostics, ir_argument(source->options, "clobbers")->position,
-            "expected a list of registers from d0-d7 and a0-a5, such as \"d2-d3/a2\"");
-    }
-    return registers & M68K_ALL_REGISTERS;
-}
-
-static void plan_parameters(AmigaModule *module, AmigaRoutine *routine) {
-    Planner *planner = module->planner;
-    const PlanValue **values = NULL;
-    uint32_t words = 0, pointers = 0;
-    FOR_EACH (parameter, routine->source->parameters) {
-        const PlanValue *value = NULL;
-        if (parameter->buffer) {
-            value = plan_variable(planner, parameter->name, PLAN_LONG, plan_full_range(PLAN_LONG));
-            plan_bind_buffer(planner, parameter->buffer, value);
-        } else {
-            value = plan_variable(planner, parameter->name, PLAN_WORD, parameter->variable->range);
-            plan_bind(planner, parameter->variable, value);
-        }
-        arrput(values, value);
-        if (parameter->buffer ? ++pointers == M68K_POINTER_ARGUMENT_LIMIT + 1
-                              : ++words == M68K_WORD_ARGUMENT_LIMIT + 1) {
-            diagnostics_error(planner->diagnostics, parameter->position,
-                              "a routine takes at most %d integers and %d buffers, in registers",
-                              M68K_WORD_ARGUMENT_LIMIT, M68K_POINTER_ARGUMENT_LIMIT);
-            diagnostics_cure(planner->diagnostics, "pass the rest in a table");
-        }
-    }
-    routine->parameters = values ? ARENA_FREEZE(planner->arena, values) : NULL;
-    uint32_t arguments = ((1U << MINIMUM(words, 8)) - 1) | ((1U << MINIMUM(pointers, 6)) - 1) << 8;
-    routine->clobbers = (uint16_t)(M68K_SCRATCH_REGISTERS | arguments | module->clobbers |
-                                   declared_clobbers(module, routine->source));
-}
-
-static void plan_body(AmigaModule *module, AmigaRoutine *routine) {
-    Planner *planner = module->planner;
-    const PlanStep *steps = plan_simplify(
-        planner, lower_apart((Lowerer){module, .planner = planner}, routine->source->body));
-    plan_walk(steps, count_step, &routine->step_count);
-    routine->steps = plan_drop_repeated_writes(planner, steps, NULL);
-    routine->batch = plan_find_batch(planner, steps);
-    routine->start_steps = plan_drop_repeated_writes(planner, steps, routine->batch);
-    plan_begin(planner);
-    if (holds_registers(routine->batch)) {
-        plan_blit(planner, routine->batch);
-    }
-    routine->setup_steps = plan_end(planner);
-}
-
-AmigaRoutine *amiga_plan_routine(AmigaModule *module, const IrRoutine *source) {
-    AmigaRoutine *routine = &module->product->routines[source->index];
-    if (routine->source) {
-        return routine;
-    }
-    Position position = module->planner->position;
-    module->planner->position = source->position;
-    routine->source = source;
-    if (source->kind == IR_ROUTINE_C2P) {
-        amiga_plan_c2p(module, routine);
-    } else {
-        plan_parameters(module, routine);
-    }
-    if (source->kind == IR_ROUTINE_BLIT) {
-        plan_body(module, routine);
-    }
-    arrput(module->order, routine);
-    module->planner->position = position;
-    return routine;
 }

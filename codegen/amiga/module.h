@@ -48,11 +48,16 @@ const AsmDefinition *amiga_slot_constants(const AmigaModule *module, const Coppe
 // The name by which the user's code defines an extern buffer or routine.
 const char *amiga_extern_symbol(const Build *build, const char *name);
 
-// lower.c: a routine's statements to steps. Planning one again does nothing.
+// routines.c. Planning a routine again does nothing.
 AmigaRoutine *amiga_plan_routine(AmigaModule *module, const IrRoutine *source);
+
+// lower.c: statements to steps. A routine of so few steps is inlined anywhere.
+enum { AMIGA_TINY_ROUTINE = 4 };
 void amiga_lower_block(AmigaModule *module, const IrStatement *block);
-// The optimiser's passes.
-const PlanStep *amiga_optimize(AmigaModule *module, const PlanStep *steps);
+
+// registers.c
+void amiga_lower_write(Planner *planner, const IrWrite *write);
+void amiga_lower_priority(Planner *planner, bool is_on);
 
 // display.c: start(), flip() and MODULE_init.
 void amiga_lower_start(AmigaModule *module, const IrList *list);

@@ -20,6 +20,7 @@ typedef struct AmigaRoutine {
     uint32_t step_count;
     const PlanStep *setup_steps, *start_steps;
     const PlanBlit *batch;  // what set-up writes
+    bool has_shared_writes; // which is not nothing
     bool is_batch_exported; // if not, the two exist only where this module calls them
     bool is_start_called;
 } AmigaRoutine;

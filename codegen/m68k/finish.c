@@ -206,14 +206,27 @@ static bool *find_used_labels(const Code *code) {
     return is_used;
 }
 
+// Three instructions that poll a chip register.
+static bool is_wait(const Instruction *first) {
+    return first[0].opcode == OP_LABEL && first[1].opcode == OP_BTST &&
+           first[2].opcode == OP_BRANCH && first[2].label == first[0].label;
+}
+
 // Lets the last access through (An), earlier in the same run of code, do an ADDQ to An.
 static bool fold_increment(Instruction *all, size_t count, const Instruction *addition) {
-    enum { REACH = 8 };
+    enum { REACH = 16 };
     if (addition->opcode != OP_ADDQ || !is_register(&addition->destination, ADDRESS) ||
         addition->size != PLAN_LONG) {
         return false;
     }
-    for (size_t i = count; i-- > 0 && i + REACH > count && all[i].opcode < OP_BRANCH;) {
+    for (size_t i = count; i-- > 0 && i + REACH > count;) {
+        if (i >= 2 && is_wait(&all[i - 2])) {
+            i -= 2;
+            continue;
+        }
+        if (all[i].opcode >= OP_BRANCH) {
+            return false;
+        }
         Mention mentions[MENTION_LIMIT];
         size_t uses = 0;
         for (size_t k = m68k_mentions(&all[i], mentions); k-- > 0;) {

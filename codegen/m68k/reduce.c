@@ -114,9 +114,14 @@ static TableShape best_table(Reducer *reducer, const PlanValue *value, const Pla
     bool is_short_of_room = reducer->is_rare || m68k_table_total(reducer->module) > TABLE_BUDGET;
     uint32_t reaching = reducer->is_rare ? LEA_CYCLES : reducer->reaching_cycles;
     TableShape best = {0};
-    for (const PlanValue *key = m68k_sole_input(value); key; key = m68k_sole_input(key)) {
+    // A table made from one of the program's keeps its index, or each look-up would get its own.
+    bool has_look_up = false, is_last = false;
+    for (const PlanValue *key = m68k_sole_input(value); key && !is_last;
+         key = m68k_sole_input(key)) {
         TableShape shape = {value, key, base};
         uint32_t size = m68k_table_size(shape);
+        is_last = has_look_up && key->width == PLAN_WORD;
+        has_look_up |= plan_without_promise(key)->operation == PLAN_LOAD;
         if (!size || (size > 64 && m68k_table_total(reducer->module) > 2 * TABLE_BUDGET)) {
             continue;
         }
@@ -396,7 +401,9 @@ static Reduced reduce(Reducer *reducer, const PlanValue *value) {
     Reduced reduced = hmget(reducer->done[reducer->is_rare], value);
     if (!reduced.value) {
         reduced = reduce_plainly(reducer, value);
-        TableShape shape = plan_is_condition(value)
+        const PlanValue *inner = plan_without_promise(value);
+        inner = inner->operation == PLAN_EXTEND_BYTE ? inner->operands[0] : inner;
+        TableShape shape = plan_is_condition(value) || inner->operation == PLAN_LOAD
                                ? (TableShape){0}
                                : best_table(reducer, value, NULL, &reduced.cycles);
         reduced.value = shape.value ? look_up(reducer, shape) : reduced.value;

@@ -21,10 +21,31 @@ static const PlanValue *common_input(const PlanValue *a, const PlanValue *b) {
     return a == b ? a : NULL;
 }
 
-const PlanValue *m68k_sole_input(const PlanValue *value) {
-    if (value->operation == PLAN_LOAD || value->operation == PLAN_NARROW ||
-        value->size > TREE_SIZE_LIMIT) {
+// The part of a constant table's element's address that varies, or NULL if it is no such element.
+static const PlanValue *offset_of(const PlanValue *element) {
+    const PlanValue *address = element->operands[0];
+    if (element->operation != PLAN_LOAD || !element->data || element->data->is_writable ||
+        !element->data->bytes || element->data->pointers) {
         return NULL;
+    }
+    if (address->operation == PLAN_ADD && plan_is_constant(address->operands[1])) {
+        address = address->operands[0];
+    }
+    return address->operation == PLAN_ADD && address->operands[0]->operation == PLAN_ADDRESS
+               ? address->operands[1]
+               : NULL;
+}
+
+const PlanValue *m68k_sole_input(const PlanValue *value) {
+    const PlanValue *inner = plan_without_promise(value);
+    if (value->size > TREE_SIZE_LIMIT) {
+        return NULL;
+    }
+    if (inner->operation == PLAN_EXTEND_BYTE && offset_of(inner->operands[0])) {
+        return inner->operands[0];
+    }
+    if (value->operation == PLAN_LOAD || value->operation == PLAN_NARROW) {
+        return offset_of(inner);
     }
     const PlanValue *input = NULL;
     for (size_t i = 0; i < 3 && value->operands[i]; i++) {
@@ -65,15 +86,23 @@ uint32_t m68k_table_size(TableShape shape) {
     return count <= ENTRY_LIMIT ? count * shape.value->width : 0;
 }
 
+// An address counts as its offset.
 static int32_t evaluate(const PlanValue *value, const PlanValue *key, int32_t number) {
-    if (value == key || plan_is_constant(value)) {
+    if (value == key || plan_is_fixed(value)) {
         return value == key ? number : value->number;
     }
     int32_t numbers[3] = {0};
     for (size_t i = 0; i < 3 && value->operands[i]; i++) {
         numbers[i] = evaluate(value->operands[i], key, number);
     }
-    return plan_apply(value, numbers);
+    if (value->operation != PLAN_LOAD) {
+        return plan_apply(value, numbers);
+    }
+    bool is_inside = numbers[0] >= 0 && (int64_t)numbers[0] + value->number <= value->data->size;
+    return is_inside
+               ? plan_cut(bytes_read_big(value->data->bytes + numbers[0], (size_t)value->number),
+                          value->width)
+               : 0;
 }
 
 static uint32_t entry_at(TableShape shape, uint32_t offset) {

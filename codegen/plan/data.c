@@ -85,11 +85,15 @@ static const PlanData *new_copy_pointer(Planner *planner, const IrBuffer *buffer
     PlanPointer *pointers = NULL;
     arrput(pointers, ((PlanPointer){0, plan_address(planner, copies, copy * buffer->size)}));
     Arena *arena = planner->arena;
+    // The name of an internal buffer starts with the module's, which a label gets anyway.
+    const char *stem =
+        buffer->name + (buffer->is_internal ? strlen(planner->program->module) + strlen("__") : 0);
     return plan_new_data(
-        planner, (PlanData){arena_format(arena, "%s_%s", buffer->name, role),
+        planner, (PlanData){arena_format(arena, "%s_%s", stem, role),
                             arena_format(arena, "points at the %s copy of %s", role, buffer->name),
                             .size = PLAN_LONG, .bytes = arena_allocate(arena, PLAN_LONG),
-                            .pointers = ARENA_FREEZE(arena, pointers), .is_writable = true});
+                            .pointers = ARENA_FREEZE(arena, pointers), .is_writable = true,
+                            .is_copy_pointer = true});
 }
 
 const PlanData *plan_hidden_pointer(Planner *planner, const IrBuffer *buffer) {

@@ -46,10 +46,6 @@ static void follow_needs(Needs *needs) {
     }
 }
 
-static const PlanValue *without_promise(const PlanValue *value) {
-    return value->operation == PLAN_NARROW ? value->operands[0] : value;
-}
-
 // `condition`, with the upper limit that it sets on a number lowered to that of `below`.
 static const PlanValue *tightened(Planner *planner, const PlanValue *condition,
                                   const PlanValue *below) {
@@ -61,7 +57,7 @@ static const PlanValue *tightened(Planner *planner, const PlanValue *condition,
     int32_t limit = below->operands[1]->number - 1;
     bool is_limit = condition->operation == PLAN_LESS_EQUAL ||
                     (condition->operation == PLAN_BELOW_EQUAL && limit >= 0);
-    return is_limit && without_promise(a) == without_promise(below->operands[0]) &&
+    return is_limit && plan_without_promise(a) == plan_without_promise(below->operands[0]) &&
                    plan_is_constant(b) && limit < b->number
                ? plan_with(planner, condition->operation, a, limit)
                : condition;

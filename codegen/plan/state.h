@@ -48,7 +48,6 @@ void plan_derive_facts(PlanValue *value);
 // Makes the range and the known bits agree, each as tight as the other allows.
 void plan_tighten(PlanValue *value);
 
-int32_t plan_cut(int64_t number, PlanWidth width);
 uint32_t plan_width_mask(PlanWidth width);
 
 // Finds the buffers that blits read and write.

@@ -487,21 +487,27 @@ const PlanValue *plan_index(Planner *planner, const PlanValue *address, const Pl
     return plan_binary(planner, PLAN_ADD, address, scaled(planner, index, scale));
 }
 
-const PlanData *plan_data_of(const PlanValue *address) {
+static const PlanValue *base_of(const PlanValue *address) {
     while (address->operation == PLAN_ADD || address->operation == PLAN_SUBTRACT) {
         const PlanValue *second = address->operands[1];
         bool is_base = address->operation == PLAN_ADD && second->operation == PLAN_ADDRESS;
         address = is_base ? second : address->operands[0];
     }
-    return address->operation == PLAN_ADDRESS ? address->data : NULL;
+    return address;
+}
+
+const PlanData *plan_data_of(const PlanValue *address) {
+    const PlanValue *base = base_of(address);
+    return base->operation == PLAN_ADDRESS ? base->data : NULL;
 }
 
 uint64_t plan_input_at(const PlanValue *address) {
-    const PlanData *data = plan_data_of(address);
-    if (!data) {
-        return plan_is_constant(address) ? PLAN_INPUT_SHARED : PLAN_INPUT_MEMORY;
+    const PlanValue *base = base_of(address);
+    if (base->operation == PLAN_ADDRESS) {
+        return !base->data->buffer && !base->data->is_chip ? PLAN_INPUT_PRIVATE : PLAN_INPUT_SHARED;
     }
-    return !data->buffer && !data->is_chip ? PLAN_INPUT_PRIVATE : PLAN_INPUT_SHARED;
+    bool is_in_a_copy = base->operation == PLAN_LOAD && base->data && base->data->is_copy_pointer;
+    return plan_is_constant(address) || is_in_a_copy ? PLAN_INPUT_SHARED : PLAN_INPUT_MEMORY;
 }
 
 const PlanValue *plan_load(Planner *planner, PlanWidth width, const PlanValue *address) {
@@ -540,7 +546,7 @@ const PlanValue *plan_narrow(Planner *planner, const PlanValue *value, IrRange r
     int64_t low = MINIMUM(MAXIMUM(range.low, value->range.low), value->range.high);
     PlanValue draft = {PLAN_NARROW,
                        value->width,
-                       .operands = {value->operation == PLAN_NARROW ? value->operands[0] : value},
+                       .operands = {plan_without_promise(value)},
                        .range = {low, MINIMUM(range.high, value->range.high)},
                        .zeros = value->zeros,
                        .ones = value->ones,

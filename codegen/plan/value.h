@@ -27,7 +27,8 @@ typedef struct PlanData {
     const PlanPointer *pointers; // stb_ds array, by rising offset
     bool is_chip;
     bool is_writable;
-    bool is_scratch; // may hold anything when a routine starts
+    bool is_scratch;      // may hold anything when a routine starts
+    bool is_copy_pointer; // holds the address of one of a buffer's copies
 } PlanData;
 
 // It may be set any number of times. Whoever makes it promises the range.
@@ -117,6 +118,8 @@ const PlanValue *plan_variable(Planner *planner, const char *name, PlanWidth wid
 // A new variable of which all is known that is known of `like`.
 const PlanValue *plan_variable_like(Planner *planner, const char *name, const PlanValue *like);
 IrRange plan_full_range(PlanWidth width);
+// The number as a constant of that width holds it.
+int32_t plan_cut(int64_t number, PlanWidth width);
 
 // These fold constants and addresses, drop identities, and work out the range and the known bits.
 const PlanValue *plan_unary(Planner *planner, PlanOperator operation, const PlanValue *a);
@@ -138,6 +141,10 @@ const PlanValue *plan_load(Planner *planner, PlanWidth width, const PlanValue *a
 // The same value, with the promise that it lies in `range` wherever the result is used: say, in
 // the arm of an `if` that tested it. Tables are as long as ranges, so promise what you know.
 const PlanValue *plan_narrow(Planner *planner, const PlanValue *value, IrRange range);
+
+static inline const PlanValue *plan_without_promise(const PlanValue *value) {
+    return value->operation == PLAN_NARROW ? value->operands[0] : value;
+}
 
 static inline bool plan_is_constant(const PlanValue *value) {
     return value->operation == PLAN_CONSTANT;

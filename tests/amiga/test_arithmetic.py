@@ -43,6 +43,7 @@ class Program:
             f'{a} {pick("+-*&|^")} {either}', f'{a} {pick("+-*&|^")} {either}',
             f'({number}) - {a}', f'{a} * ({number})', f'{pick("-~!")}{a}',
             f'{a} {pick("/%")} ({number or 3})', f'{a} {pick("/%")} ({b} | 1)',
+            f'({a} & {pick([255, 4095, 32767])}) {pick("/%")} {self.random.randrange(3, 999)}',
             f'{a} {pick(["<<", ">>"])} {self.random.randrange(16)}',
             f'{a} {pick(["<<", ">>"])} ({b} & 15)', f'{a} {compare} {either}',
             f'({number}) {compare} {a}', f'{a} {pick(["&&", "||"])} {b}',
@@ -50,6 +51,28 @@ class Program:
             f'{b} != 0 ? {a} / {b} : {c}', f'{pick(["min", "max"])}({a}, {either})', f'abs({a})',
             f'fixed_{pick(TYPES)}[{a} & 31]', f'free_{pick(TYPES)}[({a} & 15) + 3]',
         ]) + ')'
+
+    def multiple(self, counter, names):
+        """What the optimiser turns into a pointer or a number that steps along, if it can."""
+        pick = self.random.choice
+        term = pick([counter, f'({counter} * {pick([2, 3, 6, 16, 40, 1000, 9000, -4])})',
+                     f'({counter} << {pick([1, 4, 13])})'])
+        term = pick([term, f'({term} + {pick([1, 7, 16, -3, 32760])})', f'({term} - {pick(names)})'])
+        return pick([term, term, f'({term} >> {pick([1, 3, 4])})', f'({term} * 5)'])
+
+    def stepping_loop(self, names):
+        pick = self.random.choice
+        counter, index = self.name(), self.name()
+        step, first = pick([(1, 0), (1, 5), (2, 1), (3, 0), (-1, 20), (-2, 31)])
+        element = f'free_{pick(TYPES)}[{index}]'
+        value = pick([self.multiple(counter, names), self.leaf(names), '1', '200'])
+        change = pick([f'{element} {pick("+-&|^")} {value}', f'{value} + {element}',
+                       f'{pick("-~")}{element}', f'fixed_{pick(TYPES)}[{index}]', value])
+        body = f'{element} = {change}'
+        body = pick([body, f'if {self.multiple(counter, names)} > 9 {{ {body} }}',
+                     f'if {index} < 20 {{ free_u8[{index} + 12] = {value} }}; {body}'])
+        span = pick(['loop(0..5)', f'({pick(names)} & 1)..({pick(names)} & 7)'])
+        return f'for {counter} in {span} {{\nlet {index} = {counter} * {step} + {first}\n{body}\n}}'
 
     def call(self, names):
         name, count = self.random.choice(self.routines)
@@ -59,13 +82,15 @@ class Program:
 
     def statement(self, names, depth):
         pick, value = self.random.choice, self.expression(names, self.random.randrange(4))
-        kind = pick(['let', 'let', 'out', 'out', 'store', 'call'] + ['if', 'for'] * (depth > 0))
+        kind = pick(['let', 'let', 'out', 'out', 'store', 'call'] + ['if', 'for', 'step'] * (depth > 0))
         if kind == 'let' or (kind == 'call' and self.routines):
             value = value if kind == 'let' else self.call(names)
             names.append(self.name())
             return f'let {names[-1]} = {value}'
         if kind == 'store':
             return f'free_{pick(TYPES)}[{self.expression(names, 1)} & 31] = {value}'
+        if kind == 'step':
+            return self.stepping_loop(names)
         if kind == 'if':
             otherwise = pick(['', f' else {self.block(names, depth - 1)}'])
             return f'if {value} {self.block(names, depth - 1)}{otherwise}'

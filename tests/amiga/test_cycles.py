@@ -209,6 +209,14 @@ colors              dc.l {",".join(map(str, colors))}
         self.assertEqual((code.count('mulu'), code.count('div')), (1, 0))
         self.assertRegex(code, r'neg\.w\t\(a\d\)\+')
 
+    def test_a_constant_table_of_rows_is_multiplied_out_once(self):
+        listing = self.listing('''
+            bitmap screen(320, 256, planes: 1)
+            table wave: i16 = [round(100 + 90 * sin(i / 9.0)) for i in 0..64]
+            blit f(t in 0..64) { for i in 0..8 { screen[i * 16, wave[(t + i) & 63], 16, 8] = 1 } }''')
+        self.assertNotRegex(self.routine(listing, 'f'), r'lea\twave|mul')
+        self.assertEqual(len(set(re.findall(r'; .*&wave.*, for i in', listing))), 1)
+
     def test_more_clobbered_registers_save_the_saving(self):
         text = '''table t: i16[4]
             blit f(a in 0..99%s) {
