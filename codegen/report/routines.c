@@ -139,46 +139,13 @@ static Cost measure_routine(Build *build, const IrRoutine *routine,
     return cost;
 }
 
-// Code
-
-static uint32_t nearer_symbol(const AmigaImage *image, const char *symbol, uint32_t start,
-                              uint32_t end) {
-    uint32_t address = 0;
-    return symbol && asm_image_symbol(image->image, symbol, &address) && address > start
-               ? MINIMUM(address, end)
-               : end;
-}
-
-// From the routine's symbol to its last instruction before the next routine.
-static uint32_t code_size(const AmigaImage *image, const AmigaRoutine *routine) {
-    const AmigaProduct *product = image->product;
-    const uint32_t start = amiga_symbol_address(image, routine->symbol);
-    uint32_t end = nearer_symbol(image, product->init.symbol, start, UINT32_MAX);
-    end = nearer_symbol(image, product->demo.symbol, start, end);
-    FOR_EACH (other, product->planner->program->routines) {
-        const AmigaRoutine *next = &product->routines[(*other)->index];
-        end = next == routine ? end : nearer_symbol(image, next->symbol, start, end);
-        end = nearer_symbol(image, next->setup_symbol, start, end);
-        end = nearer_symbol(image, next->start_symbol, start, end);
-    }
-    uint32_t reach = start;
-    FOR_EACH (segment, image->image->segments) {
-        FOR_EACH (line, start - segment->address < segment->section->size ? segment->section->lines
-                                                                          : NULL) {
-            const uint32_t address = segment->address + line->offset;
-            reach = line->is_instruction && address >= start && address < end ? address + line->size
-                                                                              : reach;
-        }
-    }
-    return reach - start;
-}
-
 static json_t *figure(const Cost *cost, uint64_t value) {
     return cost->is_known ? json_integer((json_int_t)value) : json_null();
 }
 
-static json_t *describe(const AmigaImage *image, const char *name, const AmigaRoutine *routine,
-                        const Cost *cost) {
+// `labels` gives sizes as --map does.
+static json_t *describe(const AmigaImage *image, const json_t *labels, const char *name,
+                        const AmigaRoutine *routine, const Cost *cost) {
     json_t *arguments = json_object();
     for (size_t i = 0; cost->is_known && i < arrlenu(routine->source->parameters); i++) {
         const IrParameter *parameter = &routine->source->parameters[i];
@@ -187,19 +154,20 @@ static json_t *describe(const AmigaImage *image, const char *name, const AmigaRo
                                 json_integer(cost->arguments[i].number));
         }
     }
-    return json_pack("{s:s, s:I, s:o, s:o, s:o, s:o, s:o}", "name", name, "bytes",
-                     (json_int_t)code_size(image, routine), "cpu_cycles",
-                     figure(cost, cost->cpu_cycles), "blits", figure(cost, cost->blits),
-                     "blitter_cycles", figure(cost, cost->blitter_cycles), "raster_lines",
-                     cost->is_known
-                         ? profile_raster_lines(image->product->profile, cost->color_clocks)
-                         : json_null(),
-                     "arguments", arguments);
+    return json_pack(
+        "{s:s, s:O, s:o, s:o, s:o, s:o, s:o}", "name", name, "bytes",
+        json_object_get(json_object_get(labels, routine->symbol), "size"), "cpu_cycles",
+        figure(cost, cost->cpu_cycles), "blits", figure(cost, cost->blits), "blitter_cycles",
+        figure(cost, cost->blitter_cycles), "raster_lines",
+        cost->is_known ? profile_raster_lines(image->product->profile, cost->color_clocks)
+                       : json_null(),
+        "arguments", arguments);
 }
 
 json_t *profile_routines(Build *build, const AmigaImage *image, const IrInvocation *const *calls,
                          json_t *conversions) {
     json_t *rows = json_array();
+    json_t *labels = amiga_describe_labels(build->arena, image->image);
     FOR_EACH (item, build->program->routines) {
         const IrRoutine *source = *item;
         if (source->kind == IR_ROUTINE_EXTERN) {
@@ -207,14 +175,16 @@ json_t *profile_routines(Build *build, const AmigaImage *image, const IrInvocati
         }
         const AmigaRoutine *routine = &image->product->routines[source->index];
         const Cost cost = measure_routine(build, source, calls);
-        json_array_append_new(rows, describe(image, source->name, routine, &cost));
+        json_array_append_new(rows, describe(image, labels, source->name, routine, &cost));
         if (routine->c2p) {
             json_array_append_new(conversions, json_pack("{s:s, s:s}", "name", source->name,
                                                          "diagram", routine->c2p->diagram));
         }
     }
     if (build->program->demo) {
-        json_array_append_new(rows, describe(image, "demo", &image->product->demo, &(Cost){0}));
+        json_array_append_new(rows,
+                              describe(image, labels, "demo", &image->product->demo, &(Cost){0}));
     }
+    json_decref(labels);
     return rows;
 }

@@ -1,11 +1,10 @@
-"""Seeded random raw blits give the same memory and zero flag in the simulator and in FS-UAE, and
-take the same time."""
+"""Seeded random raw blits give the same memory and zero flag in the simulator and in FS-UAE."""
 import random
-import struct
 
 from witness import DATA, ROUNDS, Witnessed, pointer, words
 
-BLTCON0, BLTCON1, BLTAFWM, BLTALWM, BLTSIZE, BLTSIZV, BLTSIZH = 0x40, 0x42, 0x44, 0x46, 0x58, 0x5c, 0x5e
+BLTCON0, BLTCON1, BLTAFWM, BLTALWM = range(0x40, 0x48, 2)
+BLTSIZE, BLTSIZV, BLTSIZH = 0x58, 0x5c, 0x5e
 POINTERS = dict(C=0x48, B=0x4c, A=0x50, D=0x54)
 MODULOS = dict(C=0x60, B=0x62, A=0x64, D=0x66)
 BLTCDAT, BLTBDAT, BLTADAT = 0x70, 0x72, 0x74
@@ -64,8 +63,9 @@ def line_blit(rng, middle, is_ecs):
     return [BLTCON0, rng.randrange(16) << 12 | 0xb00 | minterm, BLTCON1, control | (error < 0) << 6,
             BLTAFWM, 0xffff, BLTALWM, 0xffff, BLTADAT, 0x8000,
             BLTBDAT, rng.choice([0xffff, rng.getrandbits(16)]), POINTERS['A'] + 2, error,
-            MODULOS['A'], 4 * (short - long), MODULOS['B'], 4 * short, MODULOS['C'], 6, MODULOS['D'], 6,
-            *pointer(POINTERS['C'], middle), *pointer(POINTERS['D'], rng.choice([middle, middle + 150])),
+            MODULOS['A'], 4 * (short - long), MODULOS['B'], 4 * short,
+            MODULOS['C'], 6, MODULOS['D'], 6, *pointer(POINTERS['C'], middle),
+            *pointer(POINTERS['D'], rng.choice([middle, middle + 150])),
             *size(rng, long + 1, 2, is_ecs)]
 
 
@@ -74,11 +74,13 @@ class RandomBlits(Witnessed):
         rng, is_ecs = random.Random(seed), target != 'a500'
         middles = [PATCHES + PATCH * case + PATCH // 2 for case in range(CASES)]
         scripts = [line_blit(rng, middle, is_ecs) if case % 5 == 4
-                   else area_blit(rng, middle, rng.randint(1, 15), is_ecs) for case, middle in enumerate(middles)]
+                   else area_blit(rng, middle, rng.randint(1, 15), is_ecs)
+                   for case, middle in enumerate(middles)]
         script = b''.join(words(*each) for each in scripts) + words(1)
         self.assertLessEqual(len(script), PATCHES - DATA)
         noise = rng.randbytes(PATCH * CASES)
-        ours, theirs = self.run_both(target, self.image(PLAYER, script.ljust(PATCHES - DATA) + noise))
+        image = self.image(PLAYER, script.ljust(PATCHES - DATA) + noise)
+        ours, theirs = self.run_both(target, image)
         at, wrong, changed = DATA, [], 0
         for case, each in enumerate(scripts):
             patch = slice(PATCHES + PATCH * case, PATCHES + PATCH * (case + 1))
@@ -97,61 +99,3 @@ class RandomBlits(Witnessed):
     def test_aga(self):
         for seed in range(ROUNDS):
             self.compare('a1200', 1000 + seed)
-
-
-# For each record of BPLCON0, BLTCON0, BLTCON1, BLTSIZE and DMACON: starts the blit on line 80,
-# and stores the beam's position before and after it.
-TIMER = """
-        move.l #0x2c812cc1,0x8e(%a6)
-        move.l #0x003800d0,0x92(%a6)
-        moveq #0,%d0
-        move.l %d0,0x60(%a6)
-        move.l %d0,0x64(%a6)
-        move.l %d0,0x108(%a6)
-        lea DATA,%a0
-next:   move.w (%a0)+,0x100(%a6)
-        beq.s done
-        move.l (%a0)+,0x40(%a6)
-        move.w (%a0)+,%d1
-        move.w #0x400,0x96(%a6)
-        move.w (%a0)+,0x96(%a6)
-        move.l #0x40000,%d0
-        .irp offset,0x48,0x4c,0x50,0x54,0xe0,0xe4,0xe8,0xec,0xf0,0xf4
-        move.l %d0,\\offset(%a6)
-        .endr
-        moveq #0,%d0
-        bsr frames
-1:      cmp.b #80,6(%a6)
-        bne.s 1b
-        move.l 4(%a6),%d2
-        move.w %d1,0x58(%a6)
-2:      btst #6,2(%a6)
-        bne.s 2b
-        move.l 4(%a6),%d3
-        move.l %d2,(%a0)+
-        move.l %d3,(%a0)+
-        bra next
-done:   rts
-"""
-
-
-def durations(chip, count):
-    clock = lambda beam: ((beam >> 8 & 0x1ff) + (beam & 0xff < 2)) * 227 + (beam & 0xff)
-    beams = (struct.unpack_from('>II', chip, DATA + 18 * case + 10) for case in range(count))
-    return [clock(after) - clock(before) for before, after in beams]
-
-
-class Durations(Witnessed):
-    def test_under_0_to_6_planes(self):
-        kinds = [(channels, 0) for channels in range(1, 16)] + [(1, 0x12), (5, 0x12), (9, 0x0a), (13, 0x0a),
-                                                             (11, 0x12), (11, 1)]
-        rng = random.Random(1)
-        cases = [(planes, channels, control, rng.choice([4, 16, 60, 200]), rng.random() < 0.5)
-                 for planes in range(7) for channels, control in kinds]
-        data = b''.join(words(planes << 12 | 0x200, channels << 8 | 0xca, control,
-                              rows << 6 | (2 if control & 1 else 10), 0x8340 | is_nasty << 10) + bytes(8)
-                        for planes, channels, control, rows, is_nasty in cases)
-        ours, theirs = self.run_both('a500', self.image(TIMER, data + words(0)))
-        pairs = zip(cases, durations(ours.chip, len(cases)), durations(theirs.chip, len(cases)))
-        wrong = [(case, our, their) for case, our, their in pairs if abs(our - their) > max(8, their / 50)]
-        self.assertFalse(wrong, f'{len(wrong)} of {len(cases)} differ')

@@ -17,18 +17,39 @@ def columns(picture, first, end):
                                           for y in range(height))
 
 
+def first_wrong_band(copper, ours, theirs, first_line):
+    size = 3 * ours[0]
+    rows = (y for y in range(ours[1]) if ours[2][y * size:][:size] != theirs[2][y * size:][:size])
+    line = first_line + next(rows) // (1 + ('interlace' in copper.features))
+    return f'line {line}: {copper.notes.get(line - line % lists.BAND)}'
+
+
 class RandomLists(Witnessed):
     def compare(self, target, features, first=FIRST_COLUMN, end=0x1d4):
+        """Returns the numbers of planes that were covered."""
+        depths = set()
         for seed in range(ROUNDS):
+            copper = lists.RandomList(target, f'{target} {features} {seed}', set(features.split()))
+            depths |= copper.depths
             with self.subTest(seed=seed):
-                copper = lists.RandomList(target, f'{target} {features} {seed}', set(features.split()))
-                ours, theirs = self.run_both(target, self.image(lists.SHOW, copper.data()), True)
-                width, height, pixels = ours.picture
-                seen = theirs.screen.window(width, height, FIRST_COLUMN, theirs.screen.first_line,
-                                            hires=True, interlaced='interlace' in features)
-                uae.assert_same_picture(columns(ours.picture, first, end), columns(seen, first, end))
-                self.assertEqual(ours.hazards, [])
-                self.assertGreater(len(set(zip(pixels[::3], pixels[1::3], pixels[2::3]))), 8)
+                self.compare_list(target, copper, first, end)
+        return depths
+
+    def compare_list(self, target, copper, first, end):
+        ours, theirs = self.run_both(target, self.image(lists.SHOW, copper.data()), True)
+        width, height, pixels = ours.picture
+        top = theirs.screen.first_line
+        seen = theirs.screen.window(width, height, FIRST_COLUMN, top, hires=True,
+                                    interlaced='interlace' in copper.features)
+        pair = [columns(picture, first, end) for picture in (ours.picture, seen)]
+        if pair[0] != pair[1]:
+            self.fail(f'{uae.picture_difference(*pair)}\n{first_wrong_band(copper, *pair, top)}')
+        self.assertEqual(ours.hazards, [])
+        self.assertGreater(len(set(zip(pixels[::3], pixels[1::3], pixels[2::3]))), 8)
+
+    def test_colors_in_mid_line_under_each_number_of_planes(self):
+        self.assertEqual(self.compare('a500', 'colors each-depth'), set(range(7)))
+        self.assertEqual(self.compare('a1200', 'colors each-depth'), set(range(9)))
 
     def test_ocs_waits_and_skips(self):
         self.compare('a500', 'colors skips masks hires')

@@ -35,7 +35,8 @@ def pointer(offset, address):
 class Witnessed(Case):
     def image(self, code, data):
         """`code` is GNU assembly, entered with a6 at the chip registers."""
-        self.write('code.s', f'DATA = {DATA}\n lea 0xdff000,%a6\n{code}\n{WAIT_FRAMES}')
+        self.write('code.s', f'ORG = {ORG}\nDATA = {DATA}\nstart: lea 0xdff000,%a6\n'
+                             f'{code}\n{WAIT_FRAMES}')
         self.command('m68k-linux-gnu-as', '-m68000', '-o', 'code.o', 'code.s')
         self.command('m68k-linux-gnu-objcopy', '-O', 'binary', 'code.o', 'code.bin')
         return self.read('code.bin').ljust(DATA - ORG, b'\0') + bytes(data)

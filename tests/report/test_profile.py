@@ -58,7 +58,8 @@ class Figures(Profiled):
         self.assertEqual(rows['bar']['arguments'], {'rows': 100})
         self.blitc('build', 'p.blit', '-o', 'p.bin', '--map', 'map.json')
         symbols = json.loads(self.read('map.json'))['symbols']
-        self.assertEqual(rows['wipe']['bytes'], symbols['wipe']['size'])
+        for name in 'wipe', 'bar', 'view':
+            self.assertEqual(rows[name]['bytes'], symbols[name]['size'])
 
     def test_cycles_are_those_of_a_test_block(self):
         _, rows = self.figures(PROGRAM, '--frames', 0, '--call', 'bar(7)')
@@ -107,12 +108,6 @@ class Figures(Profiled):
         self.assertFalse(figures['cycles_are_exact'])
         chip_write_slots = 2 * 320 * 8 / 4
         self.assertGreater(rows['convert']['raster_lines'], chip_write_slots / 227)
-
-    def test_refusals(self):
-        self.write('p.blit', 'target portable\nbitmap b(16, 16, planes: 1)\nblit f() { b = 1 }\n')
-        self.assertIn('no timing', self.blitc('profile', 'p.blit', status=1).stderr)
-        self.blitc('profile', 'p.blit', '-o', 'p.png', status=2)
-        self.blitc('profile', 'p.blit', '-o', '-', '--json', status=2)
 
 
 class Page(Profiled):

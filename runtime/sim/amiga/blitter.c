@@ -205,9 +205,9 @@ static void draw_pixel(Amiga *amiga) {
     const bool is_dropped = bltcon1 & BLTCON1_ONE_DOT && blitter->pen.row_has_dot;
     const uint32_t a = (uint32_t)(blitter->data[AMIGA_CHANNEL_A] & REGISTER(amiga, BLTAFWM));
     const uint32_t b = blitter->data[AMIGA_CHANNEL_B] >> (bltcon1 >> 12) & 1 ? 0xffff : 0;
-    const uint16_t d = apply_minterm(blitter->minterm, is_dropped ? 0 : a >> blitter->pen.shift, b,
-                                     blitter->data[AMIGA_CHANNEL_C]);
-    blitter->is_zero &= d == 0;
+    const uint16_t d =
+        apply_minterm(blitter->minterm, a >> blitter->pen.shift, b, blitter->data[AMIGA_CHANNEL_C]);
+    blitter->is_zero &= d == 0 || is_dropped;
     if (pen_writes(amiga)) {
         store(amiga, blitter->pointers[AMIGA_CHANNEL_D], d);
     }
