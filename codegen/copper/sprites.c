@@ -116,6 +116,23 @@ static const CopperSprite *channel_holder(const CopperScene *scene, const Copper
     return NULL;
 }
 
+// An odd channel holds its attach bit from the end of the sprite above, and so gives the colours of
+// a pair to whatever the even channel shows meanwhile. For channel 0 those are its own.
+static bool is_attached_early(const CopperSprite *plain, const CopperSprite *pair) {
+    const uint32_t end =
+        MINIMUM(plain->channel + plain->channel_count, pair->channel + pair->channel_count);
+    const uint32_t first_even = (MAXIMUM(MAXIMUM(plain->channel, pair->channel), 2) + 1) & ~1U;
+    return !plain->is_attached && pair->is_attached && plain->line < pair->line && first_even < end;
+}
+
+static bool mixes_with_pair(const CopperScene *scene, const CopperSprite *sprite) {
+    bool mixes = false;
+    for (const CopperSprite *other = scene->sprites; other < sprite; other++) {
+        mixes |= is_attached_early(sprite, other) || is_attached_early(other, sprite);
+    }
+    return mixes;
+}
+
 static bool has_channels(const CopperScene *scene, const CopperSprite *sprite) {
     bool has_all = sprite->channel + sprite->channel_count <= COPPER_SPRITE_CHANNELS &&
                    !(sprite->is_attached && sprite->channel & 1);
@@ -140,6 +157,11 @@ static bool check_chosen_channel(const CopperContext *context, CopperScene *scen
                           "this channel shows another sprite on lines %d to %d, and needs an empty "
                           "line between the two",
                           holder->line, holder->line + holder->height - 1);
+    } else if (mixes_with_pair(scene, sprite)) {
+        diagnostics_error(context->diagnostics, position,
+                          "an even channel cannot show a sprite of 3 colours above an attached "
+                          "pair: it would get the pair's colours");
+        diagnostics_cure(context->diagnostics, "put the upper one on the odd channel");
     } else {
         return match_colors(scene, sprite, false) ||
                !diagnostics_named(context->diagnostics, position, "sprite-colors",
@@ -159,7 +181,8 @@ static bool choose_channel(const CopperContext *context, CopperScene *scene, Cop
     }
     bool lacks_colors = false;
     for (sprite->channel = 0; sprite->channel < COPPER_SPRITE_CHANNELS; sprite->channel++) {
-        if (has_channels(scene, sprite) && !channel_holder(scene, sprite, false)) {
+        if (has_channels(scene, sprite) && !channel_holder(scene, sprite, false) &&
+            !mixes_with_pair(scene, sprite)) {
             if (match_colors(scene, sprite, false)) {
                 return true;
             }

@@ -79,7 +79,10 @@ class Lists(Case):
     def test_writes_after_a_moving_wait_may_run_past_line_255(self):
         for hpos in range(0xc8, 0xe2, 2):
             self.write('a.blit', f'''
-                copper v {{ slot a: wait(100, {hpos}); COLOR00 = 1; slot b: wait(200); COLOR00 = 0 }}
+                copper v {{
+                    slot a: wait(100, {hpos}); COLOR00 = 1
+                    slot b: wait(200); COLOR00 = 0
+                }}
                 blit down(y in 254..=256) {{ move_wait(v.a, y); move_wait(v.b, y + 3) }}
                 blit up(y in 254..=256) {{ move_wait(v.b, y + 3); move_wait(v.a, y) }}''')
             self.blitc('check', 'a.blit')
@@ -99,7 +102,7 @@ class Lists(Case):
                       'view.c = words(t); wait(50); slot c { for i in 0..8 { COLOR[i] = 0 } }',
                       'wait(100); allow("late-write") { for i in 0..40 { COLOR00 = i } }',
                       'dc($6401, $fffe, $0180, $0f00, $ffff, $fffe); COLOR00 = 1',
-                      'wait(60); slot again: COLOR00 = $f00; COLOR00 = 0; skip(70); jump(view.again)',
+                      'wait(60); slot top: COLOR00 = $f00; COLOR00 = 0; skip(70); jump(view.top)',
                       's[0, 0, 64, 64] = 1; allow("blitter-busy") { BLTADAT = 0 }'):
             with self.subTest(trick=trick):
                 self.write('a.blit', f'{screen}copper view {{ {trick} }}')
@@ -112,7 +115,7 @@ class Lists(Case):
 
     def test_the_fetch_width_suits_the_stride(self):
         for width, fmode in ((320, 3), (288, 1), (304, 0)):
-            source = f'table odd: u16[1]; bitmap s({width}, 9, planes: 8); copper v {{ display(s) }}'
+            source = f'table t: u16[1]; bitmap s({width}, 9, planes: 8); copper v {{ display(s) }}'
             self.assertIn((0x1fc, fmode), self.words(source, '--target', 'a1200'))
 
     def test_a_raw_pointer_must_suit_the_fetch(self):
@@ -174,6 +177,17 @@ class Lists(Case):
             table own(memory: chip): u16 = [$2c40, $2d00, $8000, 0, 0, 0]
             copper view { display(s, palette: [0]); SPR0PT = address(own); COLOR17 = $f00 }''')
         self.assertEqual([pixel(0, 0), pixel(1, 0)], ['ff0000', '000000'])
+
+    def test_a_plain_sprite_above_an_attached_pair_keeps_its_colours(self):
+        pixel = self.picture('''bitmap s(320, 40, planes: 1)
+            bitmap dot(16, 1, planes: 1) = [1 for x in 0..16]
+            bitmap pair(32, 1, planes: 3) = [4 for x in 0..32]
+            copper view {
+                display(s, palette: [0])
+                for i in 0..3 { sprite(dot, 16 * i, 0, palette: [0, i < 2 ? $f00 : $00f]) }
+                sprite(pair, 0, 10)
+            }''')
+        self.assertEqual([pixel(x, 0) for x in (0, 16, 32)], ['ff0000', 'ff0000', '0000ff'])
 
     def test_a_fade_on_aga_has_24_bits(self):
         pixel = self.picture('''target a1200
