@@ -75,7 +75,8 @@ operations:
     code: 19
     header_size: 28
     header: {source: 8}
-    entry_size: 0
+    entry_size: 8
+    entry: {source_x: [0, 2], source_y: [2, 2], source_width: [4, 2], source_height: [6, 2]}
   color_key:
     code: 20
     draws: true

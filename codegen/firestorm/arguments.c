@@ -56,19 +56,20 @@ void primitive_set_target(Primitive *primitive) {
     set_blend(primitive);
 }
 
-static void set_rectangle(Primitive *primitive, StormField corner, StormField size,
+// `size` is STORM_FIELD_COUNT for none.
+static void set_rectangle(Compiler *compiler, Draft *draft, StormField corner, StormField size,
                           const IrRegion *region) {
-    Term *fields = primitive->draft.fields;
-    fields[corner] = storm_term(primitive->compiler, region->x);
-    fields[corner + 1] = storm_term(primitive->compiler, region->y);
+    draft->fields[corner] = storm_term(compiler, region->x);
+    draft->fields[corner + 1] = storm_term(compiler, region->y);
     if (size != STORM_FIELD_COUNT) {
-        fields[size] = storm_term(primitive->compiler, region->width);
-        fields[size + 1] = storm_term(primitive->compiler, region->height);
+        draft->fields[size] = storm_term(compiler, region->width);
+        draft->fields[size + 1] = storm_term(compiler, region->height);
     }
 }
 
 void primitive_set_corner(Primitive *primitive, bool has_size) {
-    set_rectangle(primitive, FIELD_X, has_size ? FIELD_WIDTH : STORM_FIELD_COUNT,
+    set_rectangle(primitive->compiler, &primitive->draft, FIELD_X,
+                  has_size ? FIELD_WIDTH : STORM_FIELD_COUNT,
                   ir_value(primitive->call, "into")->region);
 }
 
@@ -79,32 +80,44 @@ static bool may_alias(const Primitive *primitive, StormSlot slot, const IrBuffer
                                 buffer);
 }
 
-// All reads happen before any write, so the primitive reads a copy.
-static DraftSurface snapshot(Compiler *compiler, StormSlot slot, DraftSurface source) {
-    Draft copy = {STORM_COPY_LINEAR,
+// All reads happen before any write, so the primitive reads a copy. Of a region only that is
+// copied, to the same place in scratch space.
+static DraftSurface snapshot(Compiler *compiler, StormSlot slot, DraftSurface source,
+                             const IrRegion *region) {
+    Draft copy = {region ? STORM_COPY : STORM_COPY_LINEAR,
                   .surfaces = {[SLOT_DESTINATION] = source, [SLOT_SOURCE] = source}};
-    copy.surfaces[SLOT_DESTINATION].buffer =
+    DraftSurface *scratch = &copy.surfaces[SLOT_DESTINATION];
+    scratch->buffer =
         storm_scratch(compiler, slot - SLOT_SOURCE, compiler->buffers[source.buffer].size);
-    copy.surfaces[SLOT_DESTINATION].constant = NULL;
+    scratch->constant = NULL;
     copy.fields[FIELD_CLIP_RIGHT] = term_constant(source.fields[SURFACE_WIDTH]);
     copy.fields[FIELD_CLIP_BOTTOM] = term_constant(source.fields[SURFACE_HEIGHT]);
+    if (region) {
+        set_rectangle(compiler, &copy, FIELD_X, STORM_FIELD_COUNT, region);
+        set_rectangle(compiler, &copy, FIELD_SOURCE_X, FIELD_SOURCE_WIDTH, region);
+        storm_make_linear(&copy);
+    }
     storm_add_primitive(compiler, &copy);
-    return copy.surfaces[SLOT_DESTINATION];
+    return *scratch;
 }
 
 void primitive_set_bitmap(Primitive *primitive, StormSlot slot, const char *name) {
+    const IrValue *value = ir_value(primitive->call, name);
     const IrSurface surface = surface_named(primitive, name);
-    const DraftSurface read = storm_surface_of(&surface);
-    primitive->draft.surfaces[slot] = may_alias(primitive, SLOT_DESTINATION, surface.buffer)
-                                          ? snapshot(primitive->compiler, slot, read)
-                                          : read;
+    DraftSurface *read = &primitive->draft.surfaces[slot];
+    *read = storm_surface_of(&surface);
+    if (may_alias(primitive, SLOT_DESTINATION, surface.buffer)) {
+        *read = snapshot(primitive->compiler, slot, *read,
+                         value->kind == IR_VALUE_REGION ? value->region : NULL);
+    }
 }
 
 void primitive_set_source(Primitive *primitive) {
     const IrValue *source = ir_value(primitive->call, "source");
     primitive_set_bitmap(primitive, SLOT_SOURCE, "source");
     if (source->kind == IR_VALUE_REGION) {
-        set_rectangle(primitive, FIELD_SOURCE_X, FIELD_SOURCE_WIDTH, source->region);
+        set_rectangle(primitive->compiler, &primitive->draft, FIELD_SOURCE_X, FIELD_SOURCE_WIDTH,
+                      source->region);
     } else {
         primitive->draft.fields[FIELD_CELL_WIDTH] = term_constant(source->buffer->cell_width);
         primitive->draft.fields[FIELD_CELL_HEIGHT] = term_constant(source->buffer->cell_height);

@@ -76,13 +76,6 @@ static void check_repeatable(Compiler *compiler, size_t first_access) {
             return;
         }
     }
-    FOR_EACH (watched, graph->inputs->buffers) {
-        const ModuleBuffer *buffer = &compiler->buffers[*watched];
-        if (buffer->written_at > graph->job_start && buffer->looked_up_at > graph->job_start) {
-            storm_error(compiler, "this job cannot be cached: it both looks up and writes '%s'",
-                        buffer->name);
-        }
-    }
 }
 
 // Leaves whether any input differs from the cells, and stores them there. A job that draws to a

@@ -2,7 +2,7 @@
 //   order.c, graph.c    order the jobs, and walk their statements
 //   assignment.c, primitives.c, layers.c    turn each statement into drafts
 //   encoder.c     turns drafts into descriptors and lists; script.c writes what the CPU does
-//   races.c, cached.c    check what the drafts touch
+//   uses.c, races.c, cached.c    check what the drafts touch
 //   buffers.c, container.c    place the buffers, and write the .fsb
 #pragma once
 
@@ -101,8 +101,10 @@ const uint32_t *storm_order_jobs(Compiler *compiler, const IrRoutine *graph);
 
 // graph.c
 void storm_compile_routine(Compiler *compiler, const IrRoutine *routine);
-// Notes what a job's primitive touches, and encodes it.
+
+// uses.c. Adding a job's primitive notes what it touches, and encodes it.
 void storm_add_primitive(Compiler *compiler, Draft *draft);
+void storm_note_look_up(Compiler *compiler, const IrSurface *column);
 
 // cached.c: the CPU skips what lies between these two when its inputs have not changed.
 size_t storm_begin_cached(Compiler *compiler);
@@ -128,6 +130,9 @@ void storm_encode(Compiler *compiler, Draft *draft);
 void storm_encode_job(Compiler *compiler, uint32_t id, uint32_t flags, const uint32_t *after);
 // Submits the descriptors so far. Needed before the script jumps, or is jumped to.
 void storm_flush(Compiler *compiler);
+// The same at the end of a run-time loop's body, whose descriptors begin at `start`. If they are
+// one list, all rounds share its header. The cell `rounds` starts with their count, at most `most`.
+void storm_flush_round(Compiler *compiler, size_t start, uint32_t rounds, int64_t most);
 
 // script.c. Emitting gives the instruction's index, for storm_land_jump.
 size_t storm_emit(Compiler *compiler, FsbCode code, uint32_t a, uint32_t b);

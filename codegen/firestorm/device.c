@@ -9,8 +9,10 @@ typedef struct StormDevice {
     Device device;
     const Build *build;
     StormMachine *machine;
-    bool tracks_changes;
-    uint32_t *checksums; // of the buffers, as the last run left them
+    uint8_t **seen; // each buffer as the last run left it; NULL unless cached jobs depend on it
+    // What each frame runs: the graph that was called last, with its arguments, or else the first.
+    const IrRoutine *graph;
+    ActualArgument arguments[IR_PARAMETER_LIMIT];
 } StormDevice;
 
 StormMachine *storm_device_machine(Device *device) {
@@ -44,26 +46,54 @@ static bool initialize(Device *device) {
     return true;
 }
 
-static void track_changes(StormDevice *self, bool touches) {
+static size_t size_of_copies(const StormBuffer *buffer) {
+    return (size_t)buffer->size * buffer->copies;
+}
+
+static void touch_changed_buffers(StormDevice *self) {
     const StormBuffer *buffers = self->machine->module->buffers;
     FsbModule *loader = &self->machine->loader;
-    for (uint32_t i = 0; i < arrlenu(buffers) && self->tracks_changes; i++) {
-        if (buffers[i].flags & (FSB_IS_PARAMETER | FSB_IS_INTERNAL | FSB_IS_CONSTANT)) {
-            continue;
-        }
-        const uint32_t sum =
-            fsb_checksum(loader->bindings[i].bytes, (size_t)buffers[i].size * buffers[i].copies);
-        if (touches && sum != self->checksums[i]) {
+    for (uint32_t i = 0; i < arrlenu(buffers); i++) {
+        if (self->seen[i] &&
+            memcmp(self->seen[i], loader->bindings[i].bytes, size_of_copies(&buffers[i])) != 0) {
             fsb_touch(loader, i);
         }
-        self->checksums[i] = sum;
     }
 }
 
-static bool fail(StormDevice *self, const IrRoutine *routine, const char *message) {
-    self->device.fault = (DeviceFault){.position = routine ? routine->position : (Position){0}};
+static void remember_buffers(StormDevice *self) {
+    const StormBuffer *buffers = self->machine->module->buffers;
+    for (uint32_t i = 0; i < arrlenu(buffers); i++) {
+        if (self->seen[i]) {
+            memcpy(self->seen[i], self->machine->loader.bindings[i].bytes,
+                   size_of_copies(&buffers[i]));
+        }
+    }
+}
+
+static bool fail(StormDevice *self, Position position, const char *message) {
+    self->device.fault = (DeviceFault){.position = position};
     snprintf(self->device.fault.message, sizeof self->device.fault.message, "%s", message);
     return false;
+}
+
+// The job at fault, if there is one and the source is at hand, or else the routine.
+static Position position_of_fault(const StormMachine *machine, const IrRoutine *routine) {
+    FOR_EACH (job, routine->jobs) {
+        if (machine->fault_job != FSB_NONE &&
+            strcmp(job->name, storm_machine_job_name(machine, machine->fault_job)) == 0) {
+            return job->position;
+        }
+    }
+    return routine->position;
+}
+
+static void remember_call(StormDevice *self, const IrRoutine *graph,
+                          const ActualArgument *arguments) {
+    self->graph = graph;
+    for (size_t i = 0; i < arrlenu(graph->parameters); i++) {
+        self->arguments[i] = arguments[i];
+    }
 }
 
 static bool call(Device *device, DeviceCall *request) {
@@ -82,13 +112,16 @@ static bool call(Device *device, DeviceCall *request) {
     // The model cannot follow a race, so one that is allowed is verified in the model's order.
     const StormProduct *product = self->build->product;
     machine->units.is_serial = product->has_allowed_race && request->seed != 0;
-    track_changes(self, true);
+    touch_changed_buffers(self);
     const bool has_run = storm_machine_run(machine, routine->index, numbers);
-    track_changes(self, false);
+    remember_buffers(self);
     arrfree(numbers);
     request->result = machine->loader.cells[FSB_RESULT_CELL];
     request->cycles = (int64_t)machine->schedule.counters.busy;
-    return has_run || fail(self, routine, machine->fault);
+    if (routine->kind == IR_ROUTINE_GRAPH) {
+        remember_call(self, routine, request->arguments);
+    }
+    return has_run || fail(self, position_of_fault(machine, routine), machine->fault);
 }
 
 const ActualArgument *storm_trial_arguments(Arena *arena, const IrRoutine *routine,
@@ -106,37 +139,37 @@ const ActualArgument *storm_trial_arguments(Arena *arena, const IrRoutine *routi
     return arguments;
 }
 
-static const IrRoutine *first_graph(const IrProgram *program) {
-    FOR_EACH (routine, program->routines) {
-        if ((*routine)->kind == IR_ROUTINE_GRAPH) {
-            return *routine;
+// A parameter that is named `frame` goes on by one, and round again at the end of its range.
+static void count_frame(StormDevice *self) {
+    for (size_t i = 0; i < arrlenu(self->graph->parameters); i++) {
+        const IrParameter *parameter = &self->graph->parameters[i];
+        if (parameter->variable && strcmp(parameter->name, "frame") == 0) {
+            const IrRange range = parameter->variable->range;
+            int32_t *number = &self->arguments[i].number;
+            *number = *number < range.high ? *number + 1 : (int32_t)range.low;
         }
     }
-    return NULL;
 }
 
-// A parameter that is named `frame` counts frames through its range, again and again.
-static bool run_frame(StormDevice *self, const IrRoutine *graph, uint32_t frame, Arena *arena) {
-    ActualArgument *arguments = (ActualArgument *)storm_trial_arguments(arena, graph, 0);
-    for (size_t i = 0; i < arrlenu(graph->parameters); i++) {
-        const IrVariable *variable = graph->parameters[i].variable;
-        if (variable && strcmp(graph->parameters[i].name, "frame") == 0) {
-            const IrRange range = variable->range;
-            arguments[i].number = (int32_t)(range.low + frame % (range.high - range.low + 1));
+static bool run_frame(StormDevice *self, Arena *arena) {
+    if (self->graph) {
+        count_frame(self);
+        return call(&self->device, &(DeviceCall){self->graph, .arguments = self->arguments});
+    }
+    FOR_EACH (routine, self->build->program->routines) {
+        if ((*routine)->kind == IR_ROUTINE_GRAPH) {
+            return call(&self->device, &(DeviceCall){*routine, .arguments = storm_trial_arguments(
+                                                                   arena, *routine, 0)});
         }
     }
-    return call(&self->device, &(DeviceCall){.routine = graph, .arguments = arguments});
+    return fail(self, (Position){0},
+                "there is no graph to run; a blit runs with --call, and --dump saves what it drew");
 }
 
 static bool show(StormDevice *self, Arena *arena, FrameObserver observe, void *context) {
-    const IrRoutine *graph = self->build->program->routines[self->machine->graph];
     Picture picture;
     if (!storm_machine_mix(self->machine, arena, &picture)) {
-        return fail(self, graph, self->machine->fault);
-    }
-    if (!picture.pixels) {
-        return fail(self, graph,
-                    "there is no picture: that takes a graph with a layer() or a job that draws");
+        return fail(self, self->graph->position, self->machine->fault);
     }
     observe(context, &picture);
     return true;
@@ -145,18 +178,12 @@ static bool show(StormDevice *self, Arena *arena, FrameObserver observe, void *c
 // With no count, a graph that was just called is itself the finished picture.
 static bool run_frames(Device *device, uint32_t count, FrameObserver observe, void *context) {
     StormDevice *self = (StormDevice *)device;
-    const IrRoutine *graph = first_graph(self->build->program);
-    const uint32_t last = self->machine->graph;
     const bool is_finished =
-        count == 0 && last != FSB_NONE &&
-        !(graph && self->build->program->routines[last]->kind == IR_ROUTINE_BLIT);
-    if (!graph && !is_finished) {
-        return fail(self, NULL, "there is no graph to run");
-    }
+        count == 0 && self->graph && self->graph->index == self->machine->graph;
     bool is_going = true;
     for (uint32_t frame = 0; frame < MAXIMUM(count, 1) && is_going; frame++) {
         Arena *arena = arena_create();
-        is_going = (is_finished || run_frame(self, graph, frame, arena)) &&
+        is_going = (is_finished || run_frame(self, arena)) &&
                    (!observe || show(self, arena, observe, context));
         arena_destroy(arena);
     }
@@ -184,7 +211,14 @@ Device *storm_open_device(Build *build, Arena *arena) {
     *self = (StormDevice){{.operations = &OPERATIONS},
                           build,
                           storm_machine_create(arena, module),
-                          .tracks_changes = has_cached_jobs(&module->records),
-                          .checksums = ARENA_ARRAY(arena, uint32_t, arrlenu(module->buffers))};
+                          .seen = ARENA_ARRAY(arena, uint8_t *, arrlenu(module->buffers))};
+    if (has_cached_jobs(&module->records)) {
+        FOR_EACH (buffer, module->buffers) {
+            if (!(buffer->flags & (FSB_IS_PARAMETER | FSB_IS_INTERNAL | FSB_IS_CONSTANT))) {
+                self->seen[buffer - module->buffers] =
+                    arena_allocate(arena, size_of_copies(buffer));
+            }
+        }
+    }
     return &self->device;
 }

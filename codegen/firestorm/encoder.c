@@ -109,12 +109,15 @@ static void put_entry(Compiler *compiler, const Draft *draft, const StormShape *
                ++compiler->list_count, false, "count");
 }
 
+static int64_t longest_list(const Compiler *compiler) {
+    return ((int64_t)1 << MINIMUM(8 * compiler->profile->layout.count.size, 31)) - 1;
+}
+
 static bool joins_list(const Compiler *compiler, const Draft *draft, const StormShape *shape) {
     const Draft *list = &compiler->list;
-    const uint64_t longest = ((uint64_t)1 << 8 * compiler->profile->layout.count.size) - 1;
-    if (compiler->list_count == 0 || compiler->list_count == longest || shape->entry_size == 0 ||
-        draft->operation < STORM_FIRST_PRIMITIVE || draft->operation != list->operation ||
-        draft->flags != list->flags ||
+    if (compiler->list_count == 0 || compiler->list_count == longest_list(compiler) ||
+        shape->entry_size == 0 || draft->operation < STORM_FIRST_PRIMITIVE ||
+        draft->operation != list->operation || draft->flags != list->flags ||
         memcmp(draft->surfaces, list->surfaces, sizeof draft->surfaces) != 0) {
         return false;
     }
@@ -160,4 +163,41 @@ void storm_flush(Compiler *compiler) {
     compiler->submitted = end;
     compiler->submit_at = ++compiler->serial;
     compiler->list_count = 0;
+}
+
+static bool can_share_header(const Compiler *compiler, size_t start, int64_t rounds) {
+    const StormShape *shape = &compiler->profile->layout.shapes[compiler->list.operation];
+    if (compiler->list_count == 0 || compiler->list_offset != start || shape->entry_size == 0 ||
+        rounds * compiler->list_count > longest_list(compiler)) {
+        return false;
+    }
+    FOR_EACH (place, shape->header) {
+        if (compiler->list.fields[place->id].node) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The first round submits the header, with the count of all entries, and clears the cell.
+void storm_flush_round(Compiler *compiler, size_t start, uint32_t rounds, int64_t most) {
+    if (!can_share_header(compiler, start, most)) {
+        storm_flush(compiler);
+        return;
+    }
+    const StormLayout *layout = &compiler->profile->layout;
+    const size_t entries = start + layout->shapes[compiler->list.operation].header_size;
+    storm_emit(compiler, FSB_LOAD, rounds, 0);
+    const size_t to_later_round = storm_emit(compiler, FSB_JUMP_IF_ZERO, 0, 0);
+    storm_emit(compiler, FSB_LOAD, rounds, 0);
+    storm_emit(compiler, FSB_PUSH, compiler->list_count, 0);
+    storm_emit(compiler, FSB_MULTIPLY, 0, 0);
+    storm_emit(compiler, FSB_PATCH, (uint32_t)start + layout->count.offset, layout->count.size);
+    storm_emit(compiler, FSB_PUSH, 0, 0);
+    storm_emit(compiler, FSB_STORE, rounds, 0);
+    storm_flush(compiler);
+    const size_t to_end = storm_emit(compiler, FSB_JUMP, 0, 0);
+    storm_land_jump(compiler, to_later_round);
+    storm_emit(compiler, FSB_SUBMIT, (uint32_t)entries, (uint32_t)(compiler->submitted - entries));
+    storm_land_jump(compiler, to_end);
 }

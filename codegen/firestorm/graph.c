@@ -4,66 +4,6 @@
 
 #include "base/array.h"
 
-// The CPU runs ahead of the blitter, through all the rounds of a loop.
-static void note_use(Compiler *compiler, uint32_t buffer, bool is_write) {
-    const uint32_t loop_start = compiler->graph.loop_start;
-    const uint32_t *places = storm_places_of(compiler, buffer);
-    FOR_EACH (place, places) {
-        ModuleBuffer *used = &compiler->buffers[*place];
-        used->used_at = compiler->serial;
-        if (is_write && used->declared) {
-            used->written_at = compiler->serial;
-            storm_touch_buffer(compiler, *place);
-        }
-        if (loop_start &&
-            (used->stored_at > loop_start || (is_write && used->looked_up_at > loop_start))) {
-            storm_error(
-                compiler,
-                "the CPU and the blitter both use '%s' in this loop, and the CPU runs ahead",
-                used->name);
-        }
-    }
-}
-
-// An access through a parameter is an access of all that it may point at.
-static void note_accesses(Compiler *compiler, const Draft *draft) {
-    GraphState *graph = &compiler->graph;
-    const size_t first = arrlenu(graph->accesses);
-    storm_find_accesses(draft, &graph->accesses);
-    for (size_t i = arrlenu(graph->accesses); i-- > first;) {
-        Access *access = &graph->accesses[i];
-        access->job = (uint32_t)arrlen(graph->jobs) - 1;
-        access->position = compiler->position;
-        access->is_allowed = position_allows(*compiler->position, "job-race");
-        Access copy = *access;
-        const uint32_t *places = storm_places_of(compiler, copy.buffer);
-        if (!compiler->buffers[copy.buffer].declared) {
-            arrdelswap(graph->accesses, i);
-        }
-        for (size_t place = 1; place < arrlenu(places); place++) {
-            copy.buffer = places[place];
-            arrput(graph->accesses, copy);
-        }
-    }
-}
-
-void storm_add_primitive(Compiler *compiler, Draft *draft) {
-    storm_encode(compiler, draft);
-    storm_note_clearing(compiler, draft);
-    for (StormSlot slot = 0; slot < STORM_SLOT_COUNT; slot++) {
-        if (!draft_has(draft, slot)) {
-            continue;
-        }
-        storm_watch_buffer(compiler, draft->surfaces[slot].buffer);
-        note_use(compiler, draft->surfaces[slot].buffer,
-                 slot == SLOT_DESTINATION || slot == SLOT_RESULT);
-    }
-    if (compiler->graph.needs_accesses) {
-        note_accesses(compiler, draft);
-    }
-    arrlast(compiler->graph.jobs).prefetches |= draft->operation == STORM_PREFETCH;
-}
-
 static void compile_block(Compiler *compiler, const IrStatement *block);
 
 static void emit_expression(Compiler *compiler, const IrExpression *expression) {
@@ -87,12 +27,13 @@ static void store_by_blitter(Compiler *compiler, const IrStore *store) {
     storm_add_primitive(compiler, &draft);
 }
 
-// The CPU stores at once, and can then look the value up. That would be too early if the blitter
-// has the table in use: then it is a fill of one element.
+// The CPU stores at once, and can then look the value up. That would be too early in a graph's job,
+// which has its turn later, or if the blitter has the table in use: then it is a fill of one
+// element.
 static void compile_store(Compiler *compiler, const IrStore *store) {
     const GraphState *graph = &compiler->graph;
     const uint32_t *places = storm_places_of(compiler, store->column->buffer->index);
-    bool is_in_use = false;
+    bool is_in_use = graph->routine->kind == IR_ROUTINE_GRAPH && arrlen(graph->jobs) > 0;
     FOR_EACH (place, places) {
         is_in_use |= compiler->buffers[*place].used_at > graph->start;
     }
@@ -111,7 +52,6 @@ static void compile_nested(Compiler *compiler, const IrStatement *block) {
     compiler->graph.nesting++;
     compile_block(compiler, block);
     compiler->graph.nesting--;
-    storm_flush(compiler);
 }
 
 static void compile_if(Compiler *compiler, const IrStatement *statement) {
@@ -119,11 +59,13 @@ static void compile_if(Compiler *compiler, const IrStatement *statement) {
     emit_expression(compiler, statement->branch.condition);
     size_t jump = storm_emit(compiler, FSB_JUMP_IF_ZERO, 0, 0);
     compile_nested(compiler, statement->branch.then);
+    storm_flush(compiler);
     if (arrlen(statement->branch.otherwise) > 0) {
         const size_t to_otherwise = jump;
         jump = storm_emit(compiler, FSB_JUMP, 0, 0);
         storm_land_jump(compiler, to_otherwise);
         compile_nested(compiler, statement->branch.otherwise);
+        storm_flush(compiler);
     }
     storm_land_jump(compiler, jump);
 }
@@ -131,17 +73,25 @@ static void compile_if(Compiler *compiler, const IrStatement *statement) {
 static void compile_for(Compiler *compiler, const IrStatement *statement) {
     const uint32_t counter = storm_cell_of(compiler, statement->loop.counter);
     const uint32_t end = compiler->cell_count++;
+    const uint32_t rounds = compiler->cell_count++;
     const uint32_t outer_start = compiler->graph.loop_start;
     emit_let(compiler, statement->loop.counter, statement->loop.first);
     emit_expression(compiler, statement->loop.end);
     storm_emit(compiler, FSB_STORE, end, 0);
+    storm_emit(compiler, FSB_LOAD, end, 0);
+    storm_emit(compiler, FSB_LOAD, counter, 0);
+    storm_emit(compiler, FSB_SUBTRACT, 0, 0);
+    storm_emit(compiler, FSB_STORE, rounds, 0);
     storm_flush(compiler);
+    const size_t start = compiler->submitted;
     compiler->graph.loop_start = outer_start ? outer_start : compiler->serial;
     const size_t top = storm_emit(compiler, FSB_LOAD, counter, 0);
     storm_emit(compiler, FSB_LOAD, end, 0);
     storm_emit(compiler, FSB_LESS, 0, 0);
     const size_t to_end = storm_emit(compiler, FSB_JUMP_IF_ZERO, 0, 0);
     compile_nested(compiler, statement->loop.body);
+    storm_flush_round(compiler, start, rounds,
+                      statement->loop.end->range.high - statement->loop.first->range.low);
     storm_emit(compiler, FSB_LOAD, counter, 0);
     storm_emit(compiler, FSB_PUSH, 1, 0);
     storm_emit(compiler, FSB_ADD, 0, 0);

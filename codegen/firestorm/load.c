@@ -103,7 +103,9 @@ static bool read_parameter(const Loading *loading, uint32_t record, IrParameter 
 // `next` is the first parameter that no graph has taken yet.
 static bool read_graph(const Loading *loading, uint32_t graph, uint32_t *next, IrRoutine *routine) {
     const StormModule *module = loading->module;
-    bool is_sound = storm_graph_word(module, graph, FSB_GRAPH_PARAMETERS) == *next;
+    bool is_sound =
+        storm_graph_word(module, graph, FSB_GRAPH_PARAMETERS) == *next &&
+        storm_graph_word(module, graph, FSB_GRAPH_PARAMETER_COUNT) <= IR_PARAMETER_LIMIT;
     IrParameter *parameters = NULL;
     while (is_sound &&
            arrlenu(parameters) < storm_graph_word(module, graph, FSB_GRAPH_PARAMETER_COUNT)) {

@@ -56,8 +56,16 @@ static void lower_copy(Primitive *primitive) {
 }
 
 static void lower_prefetch(Primitive *primitive) {
-    const IrSurface surface = ir_surface_of(ir_value(primitive->call, "source")->buffer);
-    primitive->draft.surfaces[SLOT_SOURCE] = storm_surface_of(&surface);
+    const IrValue *source = ir_value(primitive->call, "source");
+    if (source->kind == IR_VALUE_BUFFER) {
+        primitive_set_bitmap(primitive, SLOT_SOURCE, "source");
+    } else if (source->kind == IR_VALUE_REGION && source->region->width &&
+               !source->region->is_tiled) {
+        primitive_set_source(primitive);
+    } else {
+        primitive_refuse(primitive, "source",
+                         "expected a bitmap, a table, or a region with its size");
+    }
 }
 
 static void lower_color_key(Primitive *primitive) {

@@ -29,6 +29,9 @@ bool storm_load_bytes(Build *build, Bytes file);
 // verify.c
 bool storm_verify(Build *build, Text *summary);
 
+// queue_races.c: looks for races in the machine's last run. False after reporting one.
+bool storm_check_queue(Diagnostics *diagnostics, StormMachine *machine, const Position *position);
+
 // disassembler.c
 void storm_print_module(Text *text, const StormModule *module);
 

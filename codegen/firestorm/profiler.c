@@ -13,6 +13,8 @@ static const char *const UNIT_TITLES[STORM_UNIT_TYPE_COUNT] = {
 // The share of the busy time that one more unit must gain to be advised.
 enum { GAIN_PERCENT = 2 };
 
+enum { SPARKLINE_FRAMES = 8 };
+
 typedef struct Profiler {
     Arena *arena;
     const StormMachine *machine;
@@ -85,28 +87,24 @@ static void print_units(const Profiler *profiler, Text *text) {
     }
 }
 
-static size_t history_length(const StormMachine *machine) {
-    return (size_t)MINIMUM(machine->frames, STORM_HISTORY_LENGTH);
-}
-
-static uint64_t history_at(const StormMachine *machine, size_t index) {
-    return machine
-        ->history[(machine->frames - history_length(machine) + index) % STORM_HISTORY_LENGTH];
-}
-
 static void print_history(const Profiler *profiler, Text *text) {
     static const char *const BARS[] = {"\u2581", "\u2582", "\u2583", "\u2584",
                                        "\u2585", "\u2586", "\u2587", "\u2588"};
-    const size_t count = history_length(profiler->machine);
-    uint64_t longest = 1;
-    for (size_t i = 0; i < count; i++) {
-        longest = MAXIMUM(longest, history_at(profiler->machine, i));
+    const StormMachine *machine = profiler->machine;
+    const size_t kept = arrlenu(machine->history);
+    size_t worst = 0;
+    for (size_t age = 1; age < kept; age++) {
+        const uint64_t busy = storm_machine_history(machine, age)->busy;
+        worst = busy >= storm_machine_history(machine, worst)->busy ? age : worst;
     }
-    text_format(text, "Last %zu frames: ", count);
-    for (size_t i = 0; i < count; i++) {
-        text_append(text, BARS[history_at(profiler->machine, i) * (COUNT_OF(BARS) - 1) / longest]);
+    const uint64_t longest = storm_machine_history(machine, worst)->busy;
+    text_format(text, "Last %zu frames: ", MINIMUM(kept, SPARKLINE_FRAMES));
+    for (size_t age = MINIMUM(kept, SPARKLINE_FRAMES); age-- > 0;) {
+        const uint64_t busy = storm_machine_history(machine, age)->busy;
+        text_append(text, BARS[busy * (COUNT_OF(BARS) - 1) / MAXIMUM(longest, 1)]);
     }
-    text_format(text, "  (the longest is %s)\n", duration(profiler, longest));
+    text_format(text, "  Longest of the last %zu: frame %" PRIu64 ", %s\n", kept,
+                machine->frames - 1 - worst, duration(profiler, longest));
 }
 
 static void print_jobs(const Profiler *profiler, Text *text) {
@@ -132,24 +130,37 @@ static void print_jobs(const Profiler *profiler, Text *text) {
     text_append(text, "\n");
 }
 
+// Work of one type that is ready, and waits for a unit.
+static void advise_on_units(const Profiler *profiler, size_t type, Text *text) {
+    const StormCounters *counters = &profiler->schedule->counters;
+    const uint32_t count = profiler->machine->units.counts[type];
+    const StormUnitCounters *last = &counters->units[type][count - 1];
+    const char *name = STORM_UNIT_NAMES[type];
+    if (is_watched(profiler, last) &&
+        profiler->gains[type] * 100 > (int64_t)counters->busy * GAIN_PERCENT) {
+        text_format(text, "Advice: jobs queue for the %s unit; add one.\n", name);
+    } else if (is_watched(profiler, last)) {
+        text_format(text,
+                    "Advice: jobs queue for the %s unit, but one more gains little; look at "
+                    "their order.\n",
+                    name);
+    } else if (count > 1 && last->active + last->stall == 0) {
+        text_format(text, "Advice: this graph never uses %s unit %u; one fewer would do.\n", name,
+                    count - 1);
+    }
+}
+
 static void print_advice(const Profiler *profiler, Text *text) {
     const StormCounters *counters = &profiler->schedule->counters;
+    int64_t best_gain = 0;
     for (size_t type = 0; type < STORM_UNIT_TYPE_COUNT; type++) {
-        const uint32_t count = profiler->machine->units.counts[type];
-        const StormUnitCounters *last = &counters->units[type][count - 1];
-        if (is_watched(profiler, last) &&
-            profiler->gains[type] * 100 > (int64_t)counters->busy * GAIN_PERCENT) {
-            text_format(text, "Advice: jobs queue for the %s unit; add one.\n",
-                        STORM_UNIT_NAMES[type]);
-        } else if (is_watched(profiler, last)) {
-            text_format(text,
-                        "Advice: jobs queue for the %s unit, but one more gains little; look at "
-                        "their order.\n",
-                        STORM_UNIT_NAMES[type]);
-        } else if (count > 1 && last->active + last->stall == 0) {
-            text_format(text, "Advice: this graph never uses %s unit %u; one fewer would do.\n",
-                        STORM_UNIT_NAMES[type], count - 1);
-        }
+        advise_on_units(profiler, type, text);
+        best_gain = MAXIMUM(best_gain, profiler->gains[type]);
+    }
+    if (2 * counters->dependency_stall > counters->busy &&
+        best_gain * 100 <= (int64_t)counters->busy * GAIN_PERCENT) {
+        text_append(text, "Advice: jobs wait for each other, not for units; split or reorder those "
+                          "on the critical path.\n");
     }
 }
 
@@ -203,17 +214,16 @@ static json_t *describe_jobs(const Profiler *profiler) {
     return jobs;
 }
 
-static json_t *describe_units(const Profiler *profiler) {
-    const uint64_t frame = profiler->counters->frame;
+static json_t *describe_units(const Profiler *profiler, const StormCounters *counters) {
     json_t *units = json_array();
     for (size_t type = 0; type < STORM_UNIT_TYPE_COUNT; type++) {
         for (uint32_t i = 0; i < profiler->machine->units.counts[type]; i++) {
-            const StormUnitCounters *unit = &profiler->counters->units[type][i];
+            const StormUnitCounters *unit = &counters->units[type][i];
             json_t *entry = json_pack("{sosssbsfsfsf}", "name", unit_name(type, i), "type",
                                       STORM_UNIT_NAMES[type], "watch", is_watched(profiler, unit),
                                       "stall_ratio", ratio(unit->stall, unit->stall + unit->active),
-                                      "utilisation", ratio(unit->active, frame), "idle_fraction",
-                                      ratio(unit->idle, frame));
+                                      "utilisation", ratio(unit->active, counters->frame),
+                                      "idle_fraction", ratio(unit->idle, counters->frame));
             put(entry, "active", unit->active);
             put(entry, "stall", unit->stall);
             put(entry, "idle", unit->idle);
@@ -222,6 +232,19 @@ static json_t *describe_units(const Profiler *profiler) {
         }
     }
     return units;
+}
+
+static json_t *describe_counters(const Profiler *profiler, const StormCounters *counters) {
+    json_t *object = json_object();
+    put(object, "frame_cycles", counters->frame);
+    put(object, "cycles", counters->busy);
+    put(object, "dependency_stall", counters->dependency_stall);
+    put(object, "peak_queue_depth", counters->peak_queue_depth);
+    put(object, "interrupts", counters->interrupts);
+    put(object, "cache_hits", counters->cache_hits);
+    put(object, "cache_misses", counters->cache_misses);
+    json_object_set_new(object, "units", describe_units(profiler, counters));
+    return object;
 }
 
 static json_t *describe_timeline(const Profiler *profiler) {
@@ -242,7 +265,6 @@ static json_t *describe_timeline(const Profiler *profiler) {
 
 static json_t *describe_profile(const Profiler *profiler) {
     const StormMachine *machine = profiler->machine;
-    const StormCounters *counters = profiler->counters;
     json_t *path = json_array();
     json_t *gains = json_object();
     json_t *history = json_array();
@@ -252,26 +274,20 @@ static json_t *describe_profile(const Profiler *profiler) {
     for (size_t type = 0; type < STORM_UNIT_TYPE_COUNT; type++) {
         json_object_set_new(gains, STORM_UNIT_NAMES[type], json_integer(profiler->gains[type]));
     }
-    for (size_t i = 0; i < history_length(machine); i++) {
-        json_array_append_new(history, json_integer((json_int_t)history_at(machine, i)));
+    for (size_t age = arrlenu(machine->history); age-- > 0;) {
+        json_array_append_new(history,
+                              describe_counters(profiler, storm_machine_history(machine, age)));
     }
     json_t *root =
         json_pack("{ss}", "graph", storm_module_name(machine->module, FSB_GRAPHS, machine->graph));
     put(root, "clock_mhz", profiler->profile->clock_mhz);
-    put(root, "frame_cycles", counters->frame);
-    put(root, "cycles", counters->busy);
-    put(root, "dependency_stall", counters->dependency_stall);
-    put(root, "peak_queue_depth", counters->peak_queue_depth);
-    put(root, "interrupts", counters->interrupts);
-    put(root, "cache_hits", counters->cache_hits);
-    put(root, "cache_misses", counters->cache_misses);
     put(root, "queue_bytes", text_length(&machine->queue));
     put(root, "queue_crc32",
         fsb_checksum((const uint8_t *)machine->queue.characters, text_length(&machine->queue)));
-    json_object_update_new(root, json_pack("{sosososososo}", "jobs", describe_jobs(profiler),
-                                           "units", describe_units(profiler), "critical_path", path,
-                                           "one_more_unit", gains, "history", history, "timeline",
-                                           describe_timeline(profiler)));
+    json_object_update_new(root, describe_counters(profiler, profiler->counters));
+    json_object_update_new(root, json_pack("{sososososo}", "jobs", describe_jobs(profiler),
+                                           "critical_path", path, "one_more_unit", gains, "history",
+                                           history, "timeline", describe_timeline(profiler)));
     return root;
 }
 

@@ -19,6 +19,10 @@ typedef struct Group {
     Access hull; // holds all of them; its kind does not commute unless their tags agree
 } Group;
 
+typedef struct JobPair {
+    uint64_t key;
+} JobPair;
+
 typedef struct Checker {
     Diagnostics *diagnostics;
     OrderedJob *jobs;
@@ -28,6 +32,7 @@ typedef struct Checker {
     Group *groups;       // by buffer, then by job
     uint32_t **groups_of_job;
     int64_t budget;
+    JobPair *reported; // stb_ds map
 } Checker;
 
 static bool set_has(const uint64_t *set, size_t job) {
@@ -186,9 +191,35 @@ static void form_groups(Checker *checker, Access *accesses) {
     }
 }
 
-static void report_race(const Checker *checker, const Access *first, const Access *second) {
-    const char *earlier = checker->jobs[first->job].name;
-    const char *later = checker->jobs[second->job].name;
+// The jobs that a loop makes are `name.0`, `name.1` and so on, and `after` knows them by `name`.
+static int declared_length(const char *job) {
+    return (int)strcspn(job, ".");
+}
+
+static void offer_order(const Checker *checker, const OrderedJob *waiter,
+                        const OrderedJob *awaited) {
+    const int length = declared_length(waiter->name);
+    if (strncmp(waiter->name, awaited->name, (size_t)length + 1) == 0) {
+        diagnostics_cure(
+            checker->diagnostics,
+            "one loop makes both: put the loop inside the job, or write 'job %.*s(fence: true)'",
+            length, waiter->name);
+    } else {
+        diagnostics_cure(checker->diagnostics, "write 'job %.*s after %.*s%s'", length,
+                         waiter->name, declared_length(awaited->name), awaited->name,
+                         arrlen(waiter->after) > 0 ? ", ..." : "");
+    }
+}
+
+// One `after` cures all that two jobs race for, so they are reported once.
+static void report_race(Checker *checker, const Access *first, const Access *second) {
+    const OrderedJob *earlier = &checker->jobs[first->job];
+    const OrderedJob *later = &checker->jobs[second->job];
+    const uint64_t pair = (uint64_t)first->job << 32 | second->job;
+    if (hmgeti(checker->reported, pair) >= 0) {
+        return;
+    }
+    hmputs(checker->reported, (JobPair){pair});
     int32_t low[2];
     int32_t size[2];
     for (size_t i = 0; i < 2; i++) {
@@ -202,16 +233,15 @@ static void report_race(const Checker *checker, const Access *first, const Acces
     diagnostics_named(checker->diagnostics, *second->position, "job-race",
                       "the jobs '%s' and '%s' race for %s%s: nothing orders them, and the result "
                       "depends on which comes first",
-                      earlier, later, checker->names[first->buffer], region);
+                      earlier->name, later->name, checker->names[first->buffer], region);
     // Whichever was declared first, a reader most likely wants what the other writes.
     const bool is_reversed = first->kind == ACCESS_READ;
-    diagnostics_cure(checker->diagnostics, "write 'job %s after %s'", is_reversed ? earlier : later,
-                     is_reversed ? later : earlier);
-    diagnostics_note(checker->diagnostics, *first->position, "'%s' %s it here", earlier,
+    offer_order(checker, is_reversed ? earlier : later, is_reversed ? later : earlier);
+    diagnostics_note(checker->diagnostics, *first->position, "'%s' %s it here", earlier->name,
                      first->kind == ACCESS_READ ? "reads" : "writes");
 }
 
-static void check_pair(const Checker *checker, const Group *a, const Group *b) {
+static void check_pair(Checker *checker, const Group *a, const Group *b) {
     const uint32_t earlier = MINIMUM(a->hull.job, b->hull.job);
     const uint32_t later = MAXIMUM(a->hull.job, b->hull.job);
     Access found[2];
@@ -228,7 +258,7 @@ static void check_pair(const Checker *checker, const Group *a, const Group *b) {
     }
 }
 
-static void check_races(const Checker *checker) {
+static void check_races(Checker *checker) {
     const Group *end = checker->groups + arrlen(checker->groups);
     const Group *buffer_start = checker->groups;
     const size_t errors = diagnostics_error_count(checker->diagnostics);
@@ -328,5 +358,6 @@ void storm_check_order(Diagnostics *diagnostics, OrderedJob *jobs, Access *acces
         arrfree(checker.groups_of_job[job]);
     }
     arrfree(checker.groups);
+    hmfree(checker.reported);
     arena_destroy(arena);
 }

@@ -114,18 +114,7 @@ static void emit_variable(Compiler *compiler, const IrVariable *variable) {
 static void emit_element(Compiler *compiler, const IrExpression *element, uint32_t depth) {
     const IrSurface *column = element->surface;
     const IrBuffer *table = column->buffer;
-    const uint32_t *places = storm_places_of(compiler, table->index);
-    FOR_EACH (place, places) {
-        compiler->buffers[*place].looked_up_at = compiler->serial;
-        if (compiler->buffers[*place].written_at > compiler->graph.start) {
-            storm_error(compiler,
-                        "the CPU looks up '%s' as it submits, before the blitter has written it",
-                        table->name);
-            diagnostics_cure(compiler->diagnostics,
-                             "look it up in a graph that runs after this one");
-        }
-    }
-    storm_watch_buffer(compiler, table->index);
+    storm_note_look_up(compiler, column);
     const uint32_t size = piece_size(column);
     for (uint32_t piece = 0; piece < column->depth / 8; piece += size) {
         if (piece > 0) {

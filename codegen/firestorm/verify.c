@@ -5,7 +5,6 @@
 #include "codegen/firestorm/product.h"
 
 #include "base/array.h"
-#include "codegen/firestorm/races.h"
 #include "codegen/verify/verify.h"
 
 static const StormUnits OTHER_MACHINES[] = {
@@ -14,11 +13,16 @@ static const StormUnits OTHER_MACHINES[] = {
     {{4, 4, 4, 4, 4}, .arbitration = STORM_RANDOM},
 };
 
+// verify_routines has tried the arguments, so one trial that draws this much is enough.
+enum { ENOUGH_STEPS = 50000 };
+
 typedef struct Trial {
     Build *build;
     Arena *arena;
     Device *device;
     DeviceCall call;
+    bool is_enough;          // a result: the routine needs no trial with other arguments
+    bool has_other_machines; // a result: they were all tried
 } Trial;
 
 // Of one buffer that can change.
@@ -79,22 +83,40 @@ static bool has_cached_job(const IrRoutine *graph) {
     return false;
 }
 
+static bool needs_other_machines(const IrRoutine *graph) {
+    return arrlen(graph->jobs) > 1 || has_cached_job(graph);
+}
+
+// The model would take minutes over a graph that the simulator then refuses.
+static bool try_size(Trial *trial) {
+    StormMachine *machine = storm_device_machine(trial->device);
+    machine->is_dry = true;
+    return trial->device->operations->call(trial->device, &trial->call) ||
+           !machine->is_past_limit || report(trial, NULL);
+}
+
 // A trial in which the model finds the caller at fault proves nothing, and is left out.
-static bool try_against_model(Trial *trial, size_t *runs) {
+static bool try_against_model(Trial *trial) {
     const IrProgram *program = trial->build->program;
     const IrRoutine *graph = trial->call.routine;
+    if (!needs_other_machines(graph)) {
+        trial->is_enough = true;
+        return true;
+    }
     Model *model = model_create(trial->arena, program);
     verify_fill_with_noise(program, trial->device, model, trial->call.seed);
     const Contents *start = save_contents(trial);
     if (!model_call(model, graph, trial->call.arguments)) {
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(OTHER_MACHINES); i++, ++*runs) {
+    for (size_t i = 0; i < COUNT_OF(OTHER_MACHINES); i++) {
         if (!run_from(trial, start, &OTHER_MACHINES[i]) ||
             !verify_compare(program, trial->device, model)) {
             return report(trial, describe(trial->arena, &OTHER_MACHINES[i]));
         }
     }
+    trial->has_other_machines = true;
+    trial->is_enough = storm_device_machine(trial->device)->drawing_steps > ENOUGH_STEPS;
     for (size_t i = 0; i < IR_COPY_LIMIT && has_cached_job(graph) &&
                        model_call(model, graph, trial->call.arguments);
          i++) {
@@ -106,118 +128,59 @@ static bool try_against_model(Trial *trial, size_t *runs) {
     return true;
 }
 
-static bool try_routines(Build *build, bool (*attempt)(Trial *trial, size_t *runs), size_t *runs) {
-    const bool has_source = build->program->evaluator != NULL;
-    bool is_sound = true;
+// Each routine starts with random arguments, in case the first trial is enough. `compared` counts
+// the routines that ran on the other machines.
+static bool try_routines(Build *build, bool (*attempt)(Trial *trial), size_t *compared) {
     FOR_EACH (routine, build->program->routines) {
-        const bool is_tried =
-            !has_source || arrlen((*routine)->jobs) > 1 || has_cached_job(*routine);
-        const uint32_t count = arrlen((*routine)->parameters) > 0 ? STORM_TRIAL_COUNT : 1;
-        for (uint32_t i = 0; i < count && is_tried && is_sound; i++) {
+        bool is_compared = false;
+        for (uint32_t i = arrlen((*routine)->parameters) > 0 ? STORM_TRIAL_COUNT : 1; i-- > 0;) {
             Arena *arena = arena_create();
-            Trial trial = {build,
-                           arena,
-                           storm_open_device(build, arena),
-                           {*routine, storm_trial_arguments(arena, *routine, i), .seed = i + 1}};
-            is_sound = attempt(&trial, runs);
+            Trial trial = {
+                build, arena, storm_open_device(build, arena),
+                .call = {*routine, storm_trial_arguments(arena, *routine, i), .seed = i + 1}};
+            const bool is_sound = attempt(&trial);
             arena_destroy(arena);
+            if (!is_sound) {
+                return false;
+            }
+            is_compared |= trial.has_other_machines;
+            if (trial.is_enough) {
+                break;
+            }
         }
+        *compared += is_compared;
     }
-    return is_sound;
+    return true;
 }
 
-static void summarize_order(const Build *build, Text *summary, size_t runs) {
+static void summarize_order(const Build *build, Text *summary, size_t compared, size_t wanted) {
     if (((const StormProduct *)build->product)->has_allowed_race) {
         verify_summarize(summary, "a race is allowed, so jobs were checked one at a time");
-    } else if (runs > 0) {
+    } else if (compared > 0) {
         verify_summarize(summary,
                          "no races; the same pixels under %zu other unit counts and orders",
                          COUNT_OF(OTHER_MACHINES));
+        if (compared < wanted) {
+            text_format(summary, " in %zu of %zu graphs", compared, wanted);
+        }
     }
 }
 
 bool storm_verify(Build *build, Text *summary) {
-    size_t runs = 0;
-    if (!verify_routines(build, summary) || !try_routines(build, try_against_model, &runs)) {
+    size_t compared = 0;
+    if (!try_routines(build, try_size, &compared) || !verify_routines(build, summary) ||
+        !try_routines(build, try_against_model, &compared)) {
         return false;
     }
-    summarize_order(build, summary, runs);
+    size_t wanted = 0;
+    FOR_EACH (routine, build->program->routines) {
+        wanted += needs_other_machines(*routine);
+    }
+    summarize_order(build, summary, compared, wanted);
     return true;
 }
 
-static void draft_surfaces(const StormMachine *machine, const StormDescriptor *descriptor,
-                           const StormSurface *found, Draft *draft) {
-    for (size_t slot = 0; slot < STORM_SLOT_COUNT; slot++) {
-        if (!found[slot].bytes) {
-            continue;
-        }
-        const StormBuffer *buffer = &machine->module->buffers[found[slot].buffer];
-        DraftSurface *surface = &draft->surfaces[slot];
-        *surface =
-            (DraftSurface){buffer->flags & FSB_IS_CONSTANT ? found[slot].bytes : NULL,
-                           found[slot].buffer, .is_table = (buffer->flags & FSB_IS_TABLE) != 0};
-        memcpy(surface->fields, descriptor->surfaces[slot], sizeof surface->fields);
-        surface->fields[SURFACE_ADDRESS] -= buffer->address;
-    }
-}
-
-// The step has run, so it decodes.
-static void find_step_accesses(StormMachine *machine, const StormStep *step,
-                               const Position *position, Access **accesses) {
-    StormDescriptor descriptor;
-    StormSurface surfaces[STORM_SLOT_COUNT];
-    REQUIRE(storm_machine_decode(machine, step->offset, &descriptor, surfaces));
-    Draft draft = {descriptor.operation, .flags = descriptor.flags};
-    draft_surfaces(machine, &descriptor, surfaces, &draft);
-    const size_t first = arrlenu(*accesses);
-    for (uint32_t entry = 0; entry < descriptor.count; entry++) {
-        storm_decode_entry(&descriptor, entry);
-        for (size_t field = 0; field < STORM_FIELD_COUNT; field++) {
-            draft.fields[field] = term_constant(descriptor.fields[field]);
-        }
-        storm_find_accesses(&draft, accesses);
-    }
-    for (size_t i = first; i < arrlenu(*accesses); i++) {
-        (*accesses)[i].job = step->job;
-        (*accesses)[i].position = position;
-        (*accesses)[i].is_allowed =
-            storm_machine_job_word(machine, step->job, FSB_JOB_ALLOWS_RACES) != 0;
-    }
-}
-
-static bool check_queue_for_races(const Trial *trial) {
-    StormMachine *machine = storm_device_machine(trial->device);
-    Diagnostics *diagnostics = trial->build->diagnostics;
-    const StormSchedule *schedule = &machine->schedule;
-    const Position *position = &trial->call.routine->position;
-    const size_t errors = diagnostics_error_count(diagnostics);
-    OrderedJob *jobs = NULL;
-    Access *accesses = NULL;
-    const char **names = NULL;
-    FOR_EACH (job, schedule->jobs) {
-        uint32_t *after = NULL;
-        for (uint32_t i = 0; i < job->dependency_count; i++) {
-            arrput(after, schedule->dependencies[job->first_dependency + i]);
-        }
-        const OrderedJob ordered = {
-            storm_machine_job_name(machine, (uint32_t)(job - schedule->jobs)), *position,
-            ARENA_FREEZE(trial->arena, after), .is_fence = job->flags & BLT_SEQUENTIAL};
-        arrput(jobs, ordered);
-    }
-    for (size_t i = 0; i < arrlenu(schedule->steps) && arrlen(jobs) > 1; i++) {
-        find_step_accesses(machine, &schedule->steps[i], position, &accesses);
-    }
-    FOR_EACH (buffer, machine->module->buffers) {
-        arrput(names, buffer->name);
-    }
-    storm_check_order(diagnostics, jobs, accesses, names, false);
-    arrfree(jobs);
-    arrfree(accesses);
-    arrfree(names);
-    return diagnostics_error_count(diagnostics) == errors;
-}
-
-static bool try_alone(Trial *trial, size_t *runs) {
+static bool try_alone(Trial *trial) {
     const Contents *start = save_contents(trial);
     Picture picture;
     if (!trial->device->operations->call(trial->device, &trial->call)) {
@@ -229,12 +192,12 @@ static bool try_alone(Trial *trial, size_t *runs) {
                           machine->fault);
         return false;
     }
-    if (!check_queue_for_races(trial)) {
+    if (!storm_check_queue(trial->build->diagnostics, machine, &trial->call.routine->position)) {
         return false;
     }
     const Contents *expected = save_contents(trial);
-    for (size_t i = 0; i < COUNT_OF(OTHER_MACHINES) && arrlen(machine->schedule.jobs) > 1;
-         i++, ++*runs) {
+    trial->has_other_machines = arrlen(machine->schedule.jobs) > 1;
+    for (size_t i = 0; i < COUNT_OF(OTHER_MACHINES) && trial->has_other_machines; i++) {
         const char *circumstance = describe(trial->arena, &OTHER_MACHINES[i]);
         if (!run_from(trial, start, &OTHER_MACHINES[i])) {
             return report(trial, circumstance);
@@ -253,8 +216,8 @@ static bool try_alone(Trial *trial, size_t *runs) {
 }
 
 bool firestorm_check(Build *build, Text *summary) {
-    size_t runs = 0;
-    if (!try_routines(build, try_alone, &runs)) {
+    size_t compared = 0;
+    if (!try_routines(build, try_alone, &compared)) {
         return false;
     }
     const int64_t count = arrlen(build->program->routines);
@@ -262,6 +225,6 @@ bool firestorm_check(Build *build, Text *summary) {
         summary,
         "the file is whole; %d graph%s ran on sample arguments, with no source to compare with",
         (int)count, text_plural(count));
-    summarize_order(build, summary, runs);
+    summarize_order(build, summary, compared, compared);
     return true;
 }

@@ -108,7 +108,29 @@ static int64_t nearest(int64_t dividend, int64_t divisor) {
     return scene_floor_divide(2 * dividend + divisor, 2 * divisor);
 }
 
-static uint32_t blend_channels(const Scene *scene, uint32_t old, uint32_t paint, int64_t weight) {
+// Where a pixel lies that fills whole bytes, or else NULL. These two only save time.
+static inline uint8_t *bytes_of_pixel(const ModelView *view, int32_t x, int32_t y) {
+    const IrBuffer *bitmap = view->surface->buffer;
+    const bool is_whole = view->surface->kind == IR_SURFACE_PIXELS &&
+                          bitmap->format != IR_FORMAT_PLANAR && bitmap->depth >= 8;
+    return is_whole ? view->bytes + (size_t)y * bitmap->stride + (size_t)x * (bitmap->depth / 8)
+                    : NULL;
+}
+
+static inline uint32_t element_at(const ModelView *view, int32_t x, int32_t y) {
+    const uint8_t *bytes = bytes_of_pixel(view, x, y);
+    if (bytes) {
+        return bytes_read_little(bytes, view->surface->depth / 8);
+    }
+    const IrBuffer *bitmap = view->surface->buffer;
+    if (view->surface->kind == IR_SURFACE_PIXELS && bitmap->format == IR_FORMAT_INDEX4) {
+        const uint8_t pair = view->bytes[(size_t)y * bitmap->stride + (uint32_t)x / 2];
+        return x & 1 ? pair % 16U : pair / 16U;
+    }
+    return model_view_get(view, x, y);
+}
+
+static uint32_t blend_channels(const Scene *scene, uint32_t old, uint32_t paint, uint32_t weight) {
     const IrChannel whole[4] = {{0, (uint8_t)scene->into.surface->depth}};
     const IrChannel *channels =
         scene->is_direct ? IR_FORMATS[scene->into.surface->buffer->format].channels : whole;
@@ -125,18 +147,25 @@ static uint32_t blend_channels(const Scene *scene, uint32_t old, uint32_t paint,
     return result;
 }
 
-static void paint(const Scene *scene, int32_t x, int32_t y, uint32_t element, int64_t coverage,
-                  int64_t alpha) {
-    const int64_t weight = nearest(nearest(coverage * scene->opacity, 255) * alpha, 255);
+static inline void paint(const Scene *scene, int32_t x, int32_t y, uint32_t element,
+                         int64_t coverage, int64_t alpha) {
+    const bool is_opaque = (coverage & scene->opacity & alpha) == 255;
+    const uint32_t weight =
+        is_opaque ? 255 : (uint32_t)nearest(nearest(coverage * scene->opacity, 255) * alpha, 255);
     if (weight == 0) {
         return;
     }
     if (scene->blend == BLEND_XOR) {
-        element = model_view_get(&scene->into, x, y) ^ (weight > 127 ? element : 0);
+        element = element_at(&scene->into, x, y) ^ (weight > 127 ? element : 0);
     } else if (scene->blend == BLEND_ADD || weight < 255) {
-        element = blend_channels(scene, model_view_get(&scene->into, x, y), element, weight);
+        element = blend_channels(scene, element_at(&scene->into, x, y), element, weight);
     }
-    model_view_set(&scene->into, x, y, element);
+    uint8_t *bytes = bytes_of_pixel(&scene->into, x, y);
+    if (bytes) {
+        bytes_write_little(bytes, scene->into.surface->depth / 8, element);
+    } else {
+        model_view_set(&scene->into, x, y, element);
+    }
 }
 
 void scene_paint_texel(const Scene *scene, int32_t x, int32_t y, uint32_t texel, int64_t coverage) {
@@ -188,12 +217,12 @@ void scene_use_texture(Scene *scene, bool is_masked) {
 }
 
 static bool find_cell(const IrBuffer *sheet, int64_t number, int32_t *x, int32_t *y) {
-    const int64_t across = sheet->width / sheet->cell_width;
+    const uint32_t across = sheet->width / sheet->cell_width;
     if (number < 0 || number >= across * (sheet->height / sheet->cell_height)) {
         return false;
     }
-    *x = (int32_t)(number % across * sheet->cell_width);
-    *y = (int32_t)(number / across * sheet->cell_height);
+    *x = (int32_t)((uint32_t)number % across * sheet->cell_width);
+    *y = (int32_t)((uint32_t)number / across * sheet->cell_height);
     return true;
 }
 
@@ -212,18 +241,18 @@ bool scene_element(const Scene *scene, int64_t i, int64_t j, uint32_t *element) 
     j = scene->flips_y ? scene->height - 1 - j : j;
     if (scene->map.surface) {
         const IrBuffer *sheet = surface->buffer;
-        const uint32_t tile = model_view_get(&scene->map, (int32_t)(i / sheet->cell_width),
-                                             (int32_t)(j / sheet->cell_height));
+        const uint32_t tile = element_at(&scene->map, (int32_t)((uint32_t)i / sheet->cell_width),
+                                         (int32_t)((uint32_t)j / sheet->cell_height));
         if (!find_cell(sheet, tile, &x, &y)) {
             return false;
         }
-        i %= sheet->cell_width;
-        j %= sheet->cell_height;
+        i = (uint32_t)i % sheet->cell_width;
+        j = (uint32_t)j % sheet->cell_height;
     }
     if (x + i < 0 || x + i >= surface->width || y + j < 0 || y + j >= surface->height) {
         return false;
     }
-    *element = model_view_get(&scene->source, (int32_t)(x + i), (int32_t)(y + j));
+    *element = element_at(&scene->source, (int32_t)(x + i), (int32_t)(y + j));
     return !scene->is_masked || *element != scene->key;
 }
 
@@ -262,6 +291,11 @@ static int64_t clamp(int64_t value, int64_t top) {
     return value < 0 ? 0 : MINIMUM(value, top);
 }
 
+static int64_t texel_within(const Scene *scene, int64_t at, int64_t size) {
+    return scene->wraps && (at < 0 || at >= size) ? scene_floor_modulo(at, size)
+                                                  : clamp(at, size - 1);
+}
+
 void scene_paint_filtered(const Scene *scene, int32_t x, int32_t y, const Weight *across,
                           size_t across_count, const Weight *down, size_t down_count) {
     const int64_t top = scene->is_direct ? 255 : ((int64_t)1 << scene->source.surface->depth) - 1;
@@ -269,18 +303,18 @@ void scene_paint_filtered(const Scene *scene, int32_t x, int32_t y, const Weight
     int64_t sums[4] = {0};
     int64_t seen = 0;
     int64_t all = 0;
-    for (size_t n = 0; n < across_count * down_count; n++) {
-        const Weight column = across[n % across_count];
-        const Weight row = down[n / across_count];
-        const int64_t i = scene->wraps ? scene_floor_modulo(column.at, scene->width)
-                                       : clamp(column.at, scene->width - 1);
-        const int64_t j = scene->wraps ? scene_floor_modulo(row.at, scene->height)
-                                       : clamp(row.at, scene->height - 1);
-        uint32_t texel = 0;
-        all += column.share * row.share;
-        seen += scene_texel(scene, i, j, &texel) ? column.share * row.share : 0;
-        for (size_t channel = 0; channel < channels; channel++) {
-            sums[channel] += column.share * row.share * (texel >> 8 * channel & top);
+    for (const Weight *row = down; row < down + down_count; row++) {
+        const int64_t j = texel_within(scene, row->at, scene->height);
+        for (const Weight *column = across; column < across + across_count; column++) {
+            const int64_t share = column->share * row->share;
+            uint32_t texel = 0;
+            all += share;
+            if (scene_texel(scene, texel_within(scene, column->at, scene->width), j, &texel)) {
+                seen += share;
+                for (size_t channel = 0; channel < channels; channel++) {
+                    sums[channel] += share * (texel >> 8 * channel & top);
+                }
+            }
         }
     }
     if (seen <= 0 || all <= 0) {
@@ -293,26 +327,29 @@ void scene_paint_filtered(const Scene *scene, int32_t x, int32_t y, const Weight
     scene_paint_texel(scene, x, y, mixed, clamp(nearest(255 * seen, all), 255));
 }
 
-static size_t weigh_axis(const Scene *scene, int64_t position, Weight *weights) {
-    if (!scene->is_bilinear) {
-        weights[0] = (Weight){scene_floor_divide(position, 65536), 1};
-        return 1;
-    }
+static void weigh_axis(int64_t position, Weight weights[2]) {
     const int64_t fine = scene_floor_divide(position, 256) - 128;
     weights[0] = (Weight){scene_floor_divide(fine, 256), 256 - scene_floor_modulo(fine, 256)};
     weights[1] = (Weight){weights[0].at + 1, 256 - weights[0].share};
-    return 2;
 }
 
 void scene_paint_point(const Scene *scene, int32_t x, int32_t y, int64_t u, int64_t v) {
     const bool is_inside =
         u >= 0 && v >= 0 && u < scene->width * 65536 && v < scene->height * 65536;
-    if (scene->width > 0 && scene->height > 0 && (is_inside || scene->wraps)) {
+    uint32_t texel = 0;
+    if (scene->width <= 0 || scene->height <= 0 || !(is_inside || scene->wraps)) {
+        return;
+    }
+    if (scene->is_bilinear) {
         Weight across[2];
         Weight down[2];
-        const size_t count = weigh_axis(scene, u, across);
-        weigh_axis(scene, v, down);
-        scene_paint_filtered(scene, x, y, across, count, down, count);
+        weigh_axis(u, across);
+        weigh_axis(v, down);
+        scene_paint_filtered(scene, x, y, across, 2, down, 2);
+    } else if (scene_texel(scene, texel_within(scene, scene_floor_divide(u, 65536), scene->width),
+                           texel_within(scene, scene_floor_divide(v, 65536), scene->height),
+                           &texel)) {
+        scene_paint_texel(scene, x, y, texel, 255);
     }
 }
 

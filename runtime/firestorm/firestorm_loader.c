@@ -186,6 +186,7 @@ static void fsb_fill(FsbModule *module, uint32_t buffer) {
     if (fsb_buffer(module, buffer, FSB_BUFFER_FLAGS) & FSB_IS_EXTERN) {
         return;
     }
+    fsb_touch(module, buffer);
     // Volatile, or the compiler would call memcpy and memset.
     volatile uint8_t *to = module->bindings[buffer].bytes;
     for (uint32_t copy = 0; copy < fsb_buffer(module, buffer, FSB_BUFFER_COPIES); copy++) {

@@ -92,7 +92,7 @@ class Scheduling(StormCase):
         name = self.source(self.THREE % '')
         self.assertEqual(self.profile(name, '--frames', 3)['cycles'], 236)
         total = self.profile(name, '--frames', 10, '--target', self.machine('counters: cumulative'))
-        self.assertEqual((total['cycles'], total['frame_cycles'], total['history']), (2360, 63333330, [236] * 8))
+        self.assertEqual((total['cycles'], total['frame_cycles'], [frame['cycles'] for frame in total['history']]), (2360, 63333330, [236] * 10))
 
     def test_a_long_graph_takes_whole_frames(self):
         profile = self.profile(self.source(self.THREE % ''), '--target', self.machine('clock_mhz: 1, frames_per_second: 1000, header_cycles: 500'))
@@ -195,7 +195,7 @@ class Frames(StormCase):
     def is_drawn(self, copies, *calls):
         name = self.source(self.HUD % copies)
         self.blitc('check', name)
-        return [cycles > 0 for cycles in self.profile(name, *(word for call in calls for word in ('--call', call)))['history']]
+        return [frame['cycles'] > 0 for frame in self.profile(name, *(word for call in calls for word in ('--call', call)))['history']]
 
     def test_a_cached_job_runs_only_when_something_changed(self):
         self.assertEqual(self.is_drawn(1, 'g(0)', 'g(0)', 'g(4)', 'g(4)', 'recolor()', 'g(4)', 'scribble()', 'g(4)'),

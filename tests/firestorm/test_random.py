@@ -176,7 +176,7 @@ class RandomPrograms(StormCase):
             table t: u32[16]
             table bytes: u8[17]
             table steps: i8 = [3, -2, 7, 0]
-            table state: i8[8]
+            table state: i16[4]
             bitmap a(24, 9, format: index8, buffers: 3)
             bitmap b(24, 9, format: index8)
             blit columns(n in 0..4) {

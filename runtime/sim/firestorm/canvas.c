@@ -4,45 +4,58 @@
 #include "base/array.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+// Which fields say how much an entry draws.
+typedef enum Cover {
+    COVERS_UNKNOWN, // that depends on memory
+    COVERS_CLIP,
+    COVERS_RECTANGLE,
+    COVERS_WINDOW,
+    COVERS_DISC,
+    COVERS_LINE,
+    COVERS_TRIANGLE,
+} Cover;
 
 static const struct {
     void (*draw)(StormCanvas *canvas);
     bool has_opacity;
+    Cover cover;
 } PRIMITIVES[STORM_OPERATION_COUNT] = {
-    [STORM_LAYER] = {storm_draw_copy, true},
-    [STORM_COPY_LINEAR] = {storm_draw_linear_copy, false},
-    [STORM_COPY] = {storm_draw_copy, false},
-    [STORM_MINTERM] = {storm_draw_minterm, false},
-    [STORM_PREFETCH] = {storm_draw_prefetch, false},
-    [STORM_COLOR_KEY] = {storm_draw_color_key, false},
-    [STORM_FILL] = {storm_draw_fill, true},
-    [STORM_PATTERN] = {storm_draw_pattern, false},
-    [STORM_SPRITE] = {storm_draw_copy, true},
-    [STORM_SCALE] = {storm_draw_scale, true},
-    [STORM_AFFINE] = {storm_draw_affine, true},
-    [STORM_TILEMAP] = {storm_draw_tile_map, true},
-    [STORM_TILEMAP_AFFINE] = {storm_draw_affine_tile_map, true},
-    [STORM_TILEMAP_PERSPECTIVE] = {storm_draw_perspective_tile_map, true},
-    [STORM_ROUNDED_RECTANGLE] = {storm_draw_rounded_rectangle, true},
-    [STORM_ELLIPSE] = {storm_draw_ellipse, true},
-    [STORM_ARC] = {storm_draw_arc, true},
-    [STORM_TRIANGLE] = {storm_draw_triangle, true},
-    [STORM_TRIANGLE_TEXTURED] = {storm_draw_textured_triangle, true},
-    [STORM_FLOOD_FILL] = {storm_draw_flood_fill, false},
-    [STORM_SPAN_FILL] = {storm_draw_span_fill, true},
-    [STORM_GLYPH] = {storm_draw_glyph, true},
-    [STORM_STRING] = {storm_draw_string, true},
-    [STORM_TEXTURED_SPANS] = {storm_draw_textured_spans, true},
-    [STORM_LINE] = {storm_draw_line, true},
-    [STORM_LINE_BLOOM] = {storm_draw_bloom_line, false},
-    [STORM_PARTICLE] = {storm_draw_particle, true},
-    [STORM_COMPOSITE] = {storm_draw_affine, true},
-    [STORM_BSP] = {storm_draw_bsp, false},
-    [STORM_RAYS] = {storm_draw_rays, false},
-    [STORM_VOXEL_COLUMNS] = {storm_draw_voxel_columns, false},
+    [STORM_LAYER] = {storm_draw_copy, true, COVERS_WINDOW},
+    [STORM_COPY_LINEAR] = {storm_draw_linear_copy, false, COVERS_CLIP},
+    [STORM_COPY] = {storm_draw_copy, false, COVERS_WINDOW},
+    [STORM_MINTERM] = {storm_draw_minterm, false, COVERS_RECTANGLE},
+    [STORM_PREFETCH] = {storm_draw_prefetch, false, COVERS_UNKNOWN},
+    [STORM_COLOR_KEY] = {storm_draw_color_key, false, COVERS_WINDOW},
+    [STORM_FILL] = {storm_draw_fill, true, COVERS_RECTANGLE},
+    [STORM_PATTERN] = {storm_draw_pattern, false, COVERS_RECTANGLE},
+    [STORM_SPRITE] = {storm_draw_copy, true, COVERS_WINDOW},
+    [STORM_SCALE] = {storm_draw_scale, true, COVERS_RECTANGLE},
+    [STORM_AFFINE] = {storm_draw_affine, true, COVERS_CLIP},
+    [STORM_TILEMAP] = {storm_draw_tile_map, true, COVERS_CLIP},
+    [STORM_TILEMAP_AFFINE] = {storm_draw_affine_tile_map, true, COVERS_CLIP},
+    [STORM_TILEMAP_PERSPECTIVE] = {storm_draw_perspective_tile_map, true, COVERS_CLIP},
+    [STORM_ROUNDED_RECTANGLE] = {storm_draw_rounded_rectangle, true, COVERS_RECTANGLE},
+    [STORM_ELLIPSE] = {storm_draw_ellipse, true, COVERS_DISC},
+    [STORM_ARC] = {storm_draw_arc, true, COVERS_DISC},
+    [STORM_TRIANGLE] = {storm_draw_triangle, true, COVERS_TRIANGLE},
+    [STORM_TRIANGLE_TEXTURED] = {storm_draw_textured_triangle, true, COVERS_TRIANGLE},
+    [STORM_FLOOD_FILL] = {storm_draw_flood_fill, false, COVERS_UNKNOWN},
+    [STORM_SPAN_FILL] = {storm_draw_span_fill, true, COVERS_CLIP},
+    [STORM_GLYPH] = {storm_draw_glyph, true, COVERS_UNKNOWN},
+    [STORM_STRING] = {storm_draw_string, true, COVERS_UNKNOWN},
+    [STORM_TEXTURED_SPANS] = {storm_draw_textured_spans, true, COVERS_RECTANGLE},
+    [STORM_LINE] = {storm_draw_line, true, COVERS_LINE},
+    [STORM_LINE_BLOOM] = {storm_draw_bloom_line, false, COVERS_LINE},
+    [STORM_PARTICLE] = {storm_draw_particle, true, COVERS_DISC},
+    [STORM_COMPOSITE] = {storm_draw_affine, true, COVERS_CLIP},
+    [STORM_BSP] = {storm_draw_bsp, false, COVERS_UNKNOWN},
+    [STORM_RAYS] = {storm_draw_rays, false, COVERS_UNKNOWN},
+    [STORM_VOXEL_COLUMNS] = {storm_draw_voxel_columns, false, COVERS_RECTANGLE},
 };
 
-void storm_draw(StormCanvas *canvas, const StormDescriptor *descriptor) {
+static void take_entry(StormCanvas *canvas, const StormDescriptor *descriptor) {
     const int32_t *fields = canvas->fields = descriptor->fields;
     const StormSurface *destination = &canvas->surfaces[SLOT_DESTINATION];
     canvas->flags = descriptor->flags;
@@ -53,7 +66,37 @@ void storm_draw(StormCanvas *canvas, const StormDescriptor *descriptor) {
                           ? (uint32_t)fields[FIELD_OPACITY]
                           : STORM_OPAQUE;
     canvas->steps = canvas->writes = 0;
+}
+
+void storm_draw(StormCanvas *canvas, const StormDescriptor *descriptor) {
+    take_entry(canvas, descriptor);
     PRIMITIVES[descriptor->operation].draw(canvas);
+}
+
+uint64_t storm_estimate_steps(StormCanvas *canvas, const StormDescriptor *descriptor) {
+    take_entry(canvas, descriptor);
+    const int32_t *fields = canvas->fields;
+    const int32_t x = fields[FIELD_X];
+    const int32_t y = fields[FIELD_Y];
+    const int32_t across = fields[FIELD_RADIUS];
+    const int32_t down = descriptor->operation == STORM_ELLIPSE ? fields[FIELD_RADIUS_Y] : across;
+    switch (PRIMITIVES[descriptor->operation].cover) {
+    case COVERS_CLIP:
+        return storm_box_area(storm_clip(canvas, 0, 0, INT32_MAX, INT32_MAX));
+    case COVERS_RECTANGLE:
+        return storm_box_area(storm_clip(canvas, x, y, fields[FIELD_WIDTH], fields[FIELD_HEIGHT]));
+    case COVERS_WINDOW:
+        return storm_box_area(
+            storm_clip(canvas, x, y, fields[FIELD_SOURCE_WIDTH], fields[FIELD_SOURCE_HEIGHT]));
+    case COVERS_DISC:
+        return storm_box_area(storm_clip(canvas, x - across, y - down, 2 * across, 2 * down));
+    case COVERS_LINE:
+        return (uint64_t)MAXIMUM(abs(fields[FIELD_X1] - x), abs(fields[FIELD_Y1] - y));
+    case COVERS_TRIANGLE:
+        return storm_box_area(storm_triangle_box(canvas));
+    default:
+        return 0;
+    }
 }
 
 StormBox storm_clip(const StormCanvas *canvas, int32_t x, int32_t y, int32_t width,
@@ -78,21 +121,26 @@ static uint32_t weigh(uint32_t a, uint32_t b) {
     return (a * b + 127) / 255;
 }
 
-// (paint * weight + old * kept) / 255 in each channel. Bits that are in no channel stay.
+// (paint * weight + old * kept) / 255, of the channel whose mask is `top` << `shift`.
+static uint32_t combine_channel(uint32_t old, uint32_t kept, uint32_t paint, uint32_t weight,
+                                uint32_t shift, uint64_t top) {
+    const uint64_t level =
+        ((paint >> shift & top) * weight + (old >> shift & top) * kept + 127) / 255;
+    return (uint32_t)((old & ~(top << shift)) | MINIMUM(level, top) << shift);
+}
+
+// Bits that are in no channel stay.
 static uint32_t combine(const StormSurface *surface, uint32_t old, uint32_t kept, uint32_t paint,
                         uint32_t weight) {
-    uint32_t result = old;
-    for (size_t i = 0; i < (surface->is_direct ? 4U : 1U); i++) {
-        const uint32_t shift =
-            surface->is_direct ? STORM_FORMATS[surface->format].channels[i].shift : 0;
-        const uint32_t bits =
-            surface->is_direct ? STORM_FORMATS[surface->format].channels[i].bits : surface->depth;
-        const uint64_t top = ((uint64_t)1 << bits) - 1;
-        const uint64_t level =
-            ((paint >> shift & top) * weight + (old >> shift & top) * kept + 127) / 255;
-        result = (uint32_t)((result & ~(top << shift)) | MINIMUM(level, top) << shift);
+    if (!surface->is_direct) {
+        return combine_channel(old, kept, paint, weight, 0, ((uint64_t)1 << surface->depth) - 1);
     }
-    return result;
+    const StormFormatFacts *format = &STORM_FORMATS[surface->format];
+    for (size_t i = 0; i < 4; i++) {
+        old = combine_channel(old, kept, paint, weight, format->channels[i].shift,
+                              (1U << format->channels[i].bits) - 1);
+    }
+    return old;
 }
 
 uint32_t storm_add(const StormSurface *surface, uint32_t old, uint32_t amount) {
@@ -131,6 +179,20 @@ void storm_put_ink(StormCanvas *canvas, int32_t x, int32_t y, uint32_t ink, uint
         put_color(canvas, x, y, storm_unpack(surface->format, ink), weight);
     } else {
         blend(canvas, x, y, ink, weight);
+    }
+}
+
+void storm_put_row(StormCanvas *canvas, int32_t left, int32_t right, int32_t y) {
+    const uint32_t ink = (uint32_t)canvas->fields[FIELD_COLOR];
+    const uint64_t count = (uint64_t)MAXIMUM(right - left, 0);
+    canvas->steps += count;
+    if (storm_is_solid(canvas)) {
+        storm_surface_fill_row(&canvas->surfaces[SLOT_DESTINATION], left, right, y, ink);
+        canvas->writes += count;
+        return;
+    }
+    for (int32_t x = left; x < right; x++) {
+        storm_put_ink(canvas, x, y, ink, STORM_OPAQUE);
     }
 }
 

@@ -28,11 +28,21 @@ typedef struct StormCanvas {
 // Draws the entry that the descriptor holds, on surfaces that are already set.
 void storm_draw(StormCanvas *canvas, const StormDescriptor *descriptor);
 
+// About how many pixels it would visit, as far as its fields tell.
+uint64_t storm_estimate_steps(StormCanvas *canvas, const StormDescriptor *descriptor);
+
 // The part of a rectangle that is inside the clip.
 StormBox storm_clip(const StormCanvas *canvas, int32_t x, int32_t y, int32_t width, int32_t height);
 
+// The same for the rectangle around the entry's three corners.
+StormBox storm_triangle_box(const StormCanvas *canvas);
+
 static inline bool storm_box_holds(const StormBox *box, int32_t x, int32_t y) {
     return x >= box->left && x < box->right && y >= box->top && y < box->bottom;
+}
+
+static inline uint64_t storm_box_area(StormBox box) {
+    return (uint64_t)(box.right - box.left) * (uint64_t)(box.bottom - box.top);
 }
 
 // Narrows a row of the box by the clip table, if the descriptor has one.
@@ -42,17 +52,33 @@ static inline bool storm_is_spent(const StormCanvas *canvas) {
     return canvas->steps > canvas->step_limit;
 }
 
+// Whether a pixel that is fully covered is simply replaced.
+static inline bool storm_is_solid(const StormCanvas *canvas) {
+    return !(canvas->flags & (BLT_ADDITIVE | BLT_XOR | BLT_ALPHA)) &&
+           canvas->opacity == STORM_OPAQUE;
+}
+
 // Both blend into a pixel inside the clip. `ink` is an element of the destination; a texel is
 // $AARRGGBB under BLT_CONVERT, and else an element too.
 void storm_put_ink(StormCanvas *canvas, int32_t x, int32_t y, uint32_t ink, uint32_t coverage);
 void storm_put_texel(StormCanvas *canvas, int32_t x, int32_t y, uint32_t texel, uint32_t coverage);
 
+// Covers the columns from `left` up to but not including `right` with the entry's colour.
+void storm_put_row(StormCanvas *canvas, int32_t left, int32_t right, int32_t y);
+
 // old + amount, each channel kept within its range.
 uint32_t storm_add(const StormSurface *surface, uint32_t old, uint32_t amount);
 
-// Sends a run of a row through the texture cache.
-void storm_fetch(const StormCanvas *canvas, const StormSurface *surface, int32_t x, int32_t y,
-                 int32_t count);
+void storm_fetch_cached(StormCache *cache, const StormSurface *surface, int32_t x, int32_t y,
+                        int32_t count);
+
+// Sends a run of a row, of one element or more, through the texture cache.
+static inline void storm_fetch(const StormCanvas *canvas, const StormSurface *surface, int32_t x,
+                               int32_t y, int32_t count) {
+    if (surface->memory != FSB_BSRAM && canvas->cache) {
+        storm_fetch_cached(canvas->cache, surface, x, y, count);
+    }
+}
 
 // A rectangle of the source, or a whole tile map.
 typedef struct StormTexture {

@@ -12,32 +12,30 @@ static StormBox clip_to_source(StormBox box, const StormSurface *source, int32_t
     return box.left < box.right && box.top < box.bottom ? box : (StormBox){0};
 }
 
-static uint64_t area_of(StormBox box) {
-    return (uint64_t)(box.right - box.left) * (uint64_t)(box.bottom - box.top);
-}
-
-// Most of a frame's pixels go this way: no flip, conversion or blend. The surfaces are copied so
-// that the compiler need not read them again after each write.
+// Most of a frame's pixels go this way: no flip, conversion or blend.
 static void copy_plainly(StormCanvas *canvas, StormBox box, int32_t left, int32_t top) {
-    const StormSurface source = canvas->surfaces[SLOT_SOURCE];
-    const StormSurface destination = canvas->surfaces[SLOT_DESTINATION];
+    const StormSurface *source = &canvas->surfaces[SLOT_SOURCE];
     const int64_t key =
         canvas->flags & BLT_MASKED ? (int64_t)(uint32_t)canvas->fields[FIELD_KEY] : -1;
-    uint64_t writes = 0;
-    box = clip_to_source(box, &source, left, top);
+    box = clip_to_source(box, source, left, top);
+    const int32_t count = box.right - box.left;
     for (int32_t y = box.top; y < box.bottom; y++) {
-        storm_fetch(canvas, &canvas->surfaces[SLOT_SOURCE], box.left - left, y - top,
-                    box.right - box.left);
-        for (int32_t x = box.left; x < box.right; x++) {
-            const uint32_t element = storm_surface_get(&source, x - left, y - top);
-            if (element != key) {
-                storm_surface_set(&destination, x, y, element);
-                writes++;
-            }
-        }
+        storm_fetch(canvas, source, box.left - left, y - top, count);
+        canvas->writes += storm_surface_copy_row(&canvas->surfaces[SLOT_DESTINATION], box.left, y,
+                                                 source, box.left - left, y - top, count, key);
     }
-    canvas->steps += area_of(box);
-    canvas->writes += writes;
+    canvas->steps += storm_box_area(box);
+}
+
+// Converting a format to itself changes only bits that are in no channel.
+static bool is_plain_copy(const StormCanvas *canvas) {
+    const StormSurface *source = &canvas->surfaces[SLOT_SOURCE];
+    const bool keeps_bits =
+        source->is_direct && source->format == canvas->surfaces[SLOT_DESTINATION].format &&
+        source->format != STORM_FORMAT_RGB444 && source->format != STORM_FORMAT_RGB555;
+    const uint32_t harmless =
+        BLT_MASKED | BLT_4BPP | BLT_16BPP_DEST | (keeps_bits ? BLT_CONVERT : 0);
+    return !(canvas->flags & ~harmless) && canvas->opacity == STORM_OPAQUE;
 }
 
 static void copy_texture(StormCanvas *canvas, const StormTexture *texture, int32_t left,
@@ -46,8 +44,7 @@ static void copy_texture(StormCanvas *canvas, const StormTexture *texture, int32
     const StormBox box =
         storm_clip(canvas, left, top, (int32_t)(is_turned ? texture->height : texture->width),
                    (int32_t)(is_turned ? texture->width : texture->height));
-    if (!(canvas->flags & ~(uint32_t)(BLT_MASKED | BLT_4BPP | BLT_16BPP_DEST)) &&
-        canvas->opacity == STORM_OPAQUE) {
+    if (is_plain_copy(canvas)) {
         copy_plainly(canvas, box, left - texture->x, top - texture->y);
         return;
     }
@@ -72,12 +69,22 @@ void storm_draw_linear_copy(StormCanvas *canvas) {
     copy_texture(canvas, &(StormTexture){.width = source->width, .height = source->height}, 0, 0);
 }
 
+// With no window it takes all of the source.
 void storm_draw_prefetch(StormCanvas *canvas) {
     const StormSurface *source = &canvas->surfaces[SLOT_SOURCE];
-    if (source->memory != FSB_BSRAM) {
+    const StormTexture window = storm_window(canvas);
+    const uint64_t lines = canvas->cache->hits + canvas->cache->misses;
+    if (source->memory != FSB_BSRAM && window.width == 0 && window.height == 0) {
         storm_cache_read(canvas->cache, source->memory, source->address, source->size);
-        canvas->steps += source->size / canvas->cache->line_bytes;
     }
+    const StormBox box =
+        clip_to_source((StormBox){window.x, window.y, window.x + (int32_t)window.width,
+                                  window.y + (int32_t)window.height},
+                       source, 0, 0);
+    for (int32_t y = box.top; y < box.bottom; y++) {
+        storm_fetch(canvas, source, box.left, y, box.right - box.left);
+    }
+    canvas->steps += canvas->cache->hits + canvas->cache->misses - lines;
 }
 
 void storm_draw_color_key(StormCanvas *canvas) {
@@ -103,22 +110,10 @@ static StormBox entry_box(const StormCanvas *canvas) {
 }
 
 static void fill_box(StormCanvas *canvas, StormBox box) {
-    const StormSurface destination = canvas->surfaces[SLOT_DESTINATION];
-    const uint32_t ink = (uint32_t)canvas->fields[FIELD_COLOR];
-    const bool is_solid =
-        !(canvas->flags & (BLT_ADDITIVE | BLT_XOR | BLT_ALPHA)) && canvas->opacity == STORM_OPAQUE;
     for (int32_t y = box.top; y < box.bottom; y++) {
         const StormBox row = storm_clip_row(canvas, box, y);
-        for (int32_t x = row.left; x < row.right; x++) {
-            if (is_solid) {
-                storm_surface_set(&destination, x, y, ink);
-            } else {
-                storm_put_ink(canvas, x, y, ink, STORM_OPAQUE);
-            }
-        }
-        const uint64_t count = row.left < row.right ? (uint64_t)(row.right - row.left) : 0;
-        canvas->steps += MAXIMUM(count, 1);
-        canvas->writes += is_solid ? count : 0;
+        storm_put_row(canvas, row.left, row.right, y);
+        canvas->steps += row.left >= row.right;
     }
 }
 
@@ -232,5 +227,5 @@ void storm_draw_minterm(StormCanvas *canvas) {
             storm_surface_set(destination, x, y, result);
         }
     }
-    canvas->steps = canvas->writes = area_of(box);
+    canvas->steps = canvas->writes = storm_box_area(box);
 }

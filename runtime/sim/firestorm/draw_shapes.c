@@ -14,9 +14,8 @@ static void put_color(StormCanvas *canvas, int32_t x, int32_t y, uint32_t covera
 // Both ends are included.
 static void fill_row(StormCanvas *canvas, int32_t first, int32_t last, int32_t y) {
     canvas->steps++;
-    for (int32_t x = MAXIMUM(first, canvas->clip.left); x <= last && x < canvas->clip.right; x++) {
-        put_color(canvas, x, y, STORM_OPAQUE);
-    }
+    storm_put_row(canvas, MAXIMUM(first, canvas->clip.left), MINIMUM(last + 1, canvas->clip.right),
+                  y);
 }
 
 // A disc or an ellipse holds the pixels whose centres lie within half a pixel of its radii.
@@ -167,7 +166,7 @@ static void put_textured(StormCanvas *canvas, int32_t x, int32_t y, const int64_
                  (int64_t)floor(v * STORM_ONE / total));
 }
 
-static StormBox triangle_box(const StormCanvas *canvas) {
+StormBox storm_triangle_box(const StormCanvas *canvas) {
     const int32_t *at = &canvas->fields[FIELD_X];
     const int32_t left = MINIMUM(at[0], MINIMUM(at[2], at[4]));
     const int32_t top = MINIMUM(at[1], MINIMUM(at[3], at[5]));
@@ -178,7 +177,8 @@ static StormBox triangle_box(const StormCanvas *canvas) {
 // A centre that lies on an edge belongs to the triangle on its right. None lies on a level edge.
 static void draw_triangle(StormCanvas *canvas, bool is_textured) {
     Edge edges[3];
-    const StormBox box = find_edges(canvas->fields, edges) ? triangle_box(canvas) : (StormBox){0};
+    const StormBox box =
+        find_edges(canvas->fields, edges) ? storm_triangle_box(canvas) : (StormBox){0};
     for (int32_t y = box.top; y < box.bottom; y++) {
         for (int32_t x = box.left; x < box.right; x++) {
             int64_t weights[3];

@@ -29,21 +29,30 @@ static Walk walk_of(const int32_t *fields) {
 }
 
 // False if the pixel is clipped.
-static bool locate(const StormCanvas *canvas, const Walk *walk, int32_t along, int32_t aside,
-                   int32_t *x, int32_t *y) {
-    *(walk->is_steep ? y : x) = walk->start[0] + walk->sign[0] * along;
-    *(walk->is_steep ? x : y) = walk->start[1] + walk->sign[1] * aside;
+static inline bool locate(const StormCanvas *canvas, const Walk *walk, int32_t along, int32_t aside,
+                          int32_t *x, int32_t *y) {
+    const int32_t major = walk->start[0] + walk->sign[0] * along;
+    const int32_t minor = walk->start[1] + walk->sign[1] * aside;
+    *x = walk->is_steep ? minor : major;
+    *y = walk->is_steep ? major : minor;
     return storm_box_holds(&canvas->clip, *x, *y);
 }
 
-static void plot(StormCanvas *canvas, const Walk *walk, int32_t along, int32_t aside,
-                 uint32_t coverage) {
+static inline void plot(StormCanvas *canvas, const Walk *walk, int32_t along, int32_t aside,
+                        uint32_t coverage) {
+    const uint32_t ink = (uint32_t)canvas->fields[FIELD_COLOR];
     int32_t x = 0;
     int32_t y = 0;
     canvas->steps++;
-    if ((canvas->fields[FIELD_PATTERN] >> (~along & 15) & 1) &&
-        locate(canvas, walk, along, aside, &x, &y)) {
-        storm_put_ink(canvas, x, y, (uint32_t)canvas->fields[FIELD_COLOR], coverage);
+    if (!(canvas->fields[FIELD_PATTERN] >> (~along & 15) & 1) ||
+        !locate(canvas, walk, along, aside, &x, &y)) {
+        return;
+    }
+    if (coverage == STORM_OPAQUE && storm_is_solid(canvas)) {
+        storm_surface_set(&canvas->surfaces[SLOT_DESTINATION], x, y, ink);
+        canvas->writes++;
+    } else {
+        storm_put_ink(canvas, x, y, ink, coverage);
     }
 }
 

@@ -5,10 +5,9 @@
 #include "base/array.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static const StormLimits LIMITS = {
-    .script_steps = 200000000, .queue_bytes = (size_t)256 << 20, .drawing_steps = 1000000000};
+    .script_steps = 50000000, .queue_bytes = (size_t)256 << 20, .drawing_steps = 1000000000};
 
 // What an entry that draws nothing counts for, against the limit.
 enum { ENTRY_STEPS = 16 };
@@ -32,11 +31,16 @@ static int enqueue(void *context, const uint8_t *bytes, uint32_t size) {
     return 0;
 }
 
-static void forget_run(void *context) {
-    StormMachine *machine = context;
+static void forget_run(StormMachine *machine) {
     text_discard(&machine->queue);
     storm_schedule_free(&machine->schedule);
     arrfree(machine->layers);
+}
+
+static void release(void *context) {
+    StormMachine *machine = context;
+    forget_run(machine);
+    arrfree(machine->history);
 }
 
 static void place_buffers(Arena *arena, StormMachine *machine) {
@@ -68,7 +72,7 @@ StormMachine *storm_machine_create(Arena *arena, const StormModule *module) {
     *machine = (StormMachine){module,
                               module->profile->units,
                               LIMITS,
-                              module->records,
+                              .loader = module->records,
                               .cache = storm_cache_create(arena, module->profile),
                               .graph = FSB_NONE};
     FsbModule *loader = &machine->loader;
@@ -77,7 +81,7 @@ StormMachine *storm_machine_create(Arena *arena, const StormModule *module) {
     fsb_attach(loader, ARENA_ARRAY(arena, FsbBinding, loader->counts[FSB_BUFFERS]),
                ARENA_ARRAY(arena, int32_t, loader->cell_count), enqueue, machine);
     place_buffers(arena, machine);
-    arena_defer(arena, forget_run, machine);
+    arena_defer(arena, release, machine);
     return machine;
 }
 
@@ -228,12 +232,40 @@ static uint64_t entry_cycles(const StormProfile *profile, const StormRate *rate,
     return rate->entry_cycles + MAXIMUM(work, writing);
 }
 
+static bool fail_at_limit(StormMachine *machine) {
+    machine->is_past_limit = true;
+    return fail(machine, "the graph draws more than the simulator's limit of %" PRIu64 " pixels",
+                machine->limits.drawing_steps);
+}
+
+// Drawing up to the limit takes many seconds, so a graph that is sure to pass it is refused first.
+static bool check_size(StormMachine *machine) {
+    uint64_t total = 0;
+    FOR_EACH (step, machine->schedule.steps) {
+        StormDescriptor descriptor;
+        StormCanvas canvas = {0};
+        machine->fault_job = step->job;
+        if (!storm_machine_decode(machine, step->offset, &descriptor, canvas.surfaces)) {
+            return false;
+        }
+        for (uint32_t i = 0; i < descriptor.count; i++) {
+            storm_decode_entry(&descriptor, i);
+            total += storm_estimate_steps(&canvas, &descriptor) + ENTRY_STEPS;
+            if (total > machine->limits.drawing_steps) {
+                return fail_at_limit(machine);
+            }
+        }
+    }
+    machine->fault_job = FSB_NONE;
+    return true;
+}
+
 static bool execute(void *context, StormStep *step) {
     StormMachine *machine = context;
     const StormProfile *profile = machine->module->profile;
     StormDescriptor descriptor;
     StormCanvas canvas = {.cache = &machine->cache};
-    machine->fault_job = machine->schedule.jobs[step->job].id;
+    machine->fault_job = step->job;
     if (!storm_machine_decode(machine, step->offset, &descriptor, canvas.surfaces)) {
         return false;
     }
@@ -246,9 +278,7 @@ static bool execute(void *context, StormStep *step) {
         step->cycles += entry_cycles(profile, &profile->rates[step->operation], &canvas);
         machine->drawing_steps += canvas.steps + ENTRY_STEPS;
         if (machine->drawing_steps > machine->limits.drawing_steps) {
-            return fail(machine,
-                        "the graph draws more than the simulator's limit of %" PRIu64 " pixels",
-                        machine->limits.drawing_steps);
+            return fail_at_limit(machine);
         }
     }
     step->cycles += machine->cache.miss_cycles;
@@ -261,7 +291,10 @@ static void latch_counters(StormMachine *machine) {
     StormCounters *snapshot = &machine->snapshot;
     live->cache_hits = machine->cache.hits;
     live->cache_misses = machine->cache.misses;
-    machine->history[machine->frames++ % STORM_HISTORY_LENGTH] = live->busy;
+    if (machine->frames < STORM_HISTORY_LENGTH) {
+        arrsetlen(machine->history, machine->frames + 1);
+    }
+    machine->history[machine->frames++ % STORM_HISTORY_LENGTH] = *live;
     if (!machine->module->profile->counts_cumulatively) {
         *snapshot = (StormCounters){0};
     }
@@ -282,29 +315,42 @@ static void latch_counters(StormMachine *machine) {
     }
 }
 
-bool storm_machine_run(StormMachine *machine, uint32_t graph, const int32_t *arguments) {
+static bool submit(StormMachine *machine, uint32_t graph, const int32_t *arguments) {
     forget_run(machine);
     machine->graph = graph;
     machine->fault_job = FSB_NONE;
-    machine->drawing_steps = machine->cache.hits = machine->cache.misses = 0;
     machine->loader.step_limit = machine->limits.script_steps;
     const FsbStatus status = fsb_run(&machine->loader, graph, arguments);
+    machine->is_past_limit = status == FSB_TOO_LONG || status == FSB_REFUSED;
     if (status != FSB_OK) {
         return fail(machine, "'%s' %s", storm_module_name(machine->module, FSB_GRAPHS, graph),
                     storm_status_text(status));
     }
-    const size_t size =
-        sizeof(uint32_t) * (storm_graph_word(machine->module, graph, FSB_GRAPH_JOB_COUNT) + 1);
-    uint32_t *places = memset(memory_resize(NULL, size), 0, size);
-    const bool is_sound = split_queue(machine, places);
-    free(places);
-    if (!is_sound ||
-        !storm_schedule_run(&machine->schedule, &machine->units,
+    Arena *arena = arena_create();
+    const uint32_t jobs = storm_graph_word(machine->module, graph, FSB_GRAPH_JOB_COUNT);
+    const bool is_sound = split_queue(machine, ARENA_ARRAY(arena, uint32_t, jobs));
+    arena_destroy(arena);
+    return is_sound && check_size(machine);
+}
+
+bool storm_machine_run(StormMachine *machine, uint32_t graph, const int32_t *arguments) {
+    machine->drawing_steps = machine->cache.hits = machine->cache.misses = 0;
+    if (!submit(machine, graph, arguments)) {
+        return false;
+    }
+    if (machine->is_dry) {
+        return true;
+    }
+    if (!storm_schedule_run(&machine->schedule, &machine->units,
                             machine->module->profile->frame_cycles, execute, machine)) {
         return false;
     }
     latch_counters(machine);
     return true;
+}
+
+const StormCounters *storm_machine_history(const StormMachine *machine, size_t age) {
+    return &machine->history[(machine->frames - 1 - age) % STORM_HISTORY_LENGTH];
 }
 
 uint32_t storm_machine_job_word(const StormMachine *machine, uint32_t job, uint32_t word) {

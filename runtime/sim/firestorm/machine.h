@@ -7,7 +7,7 @@
 #include "runtime/sim/firestorm/module.h"
 #include "runtime/sim/firestorm/schedule.h"
 
-enum { STORM_LAYER_LIMIT = 16, STORM_HISTORY_LENGTH = 8 };
+enum { STORM_LAYER_LIMIT = 16, STORM_HISTORY_LENGTH = 256 };
 
 // For one run of a graph.
 typedef struct StormLimits {
@@ -18,8 +18,9 @@ typedef struct StormLimits {
 
 typedef struct StormMachine {
     const StormModule *module;
-    StormUnits units; // these two may be changed between runs
+    StormUnits units; // these three may be changed between runs
     StormLimits limits;
+    bool is_dry; // a run submits its graph and checks its size, but draws nothing
     FsbModule loader;
     FsbMemory memories[FSB_MEMORY_COUNT];
     uint32_t *by_address; // the buffers that have memory; stb_ds array
@@ -31,12 +32,13 @@ typedef struct StormMachine {
     StormSchedule schedule;
     size_t *layers; // offsets in the queue; stb_ds array
     uint64_t drawing_steps;
-    uint32_t fault_job; // FSB_NONE unless a job is at fault
+    uint32_t fault_job; // its place in the schedule; FSB_NONE unless a job is at fault
+    bool is_past_limit; // the fault is one of the limits
     char fault[200];
 
     // Latched at each V-blank: this frame's counters, or the sum of all frames.
     StormCounters snapshot;
-    uint64_t history[STORM_HISTORY_LENGTH]; // a ring of busy times
+    StormCounters *history; // a ring of the last frames' own counters; stb_ds array
     uint64_t frames;
 } StormMachine;
 
@@ -50,12 +52,15 @@ uint8_t *storm_machine_bytes(const StormMachine *machine, const StormBuffer *buf
 // fault.
 bool storm_machine_run(StormMachine *machine, uint32_t graph, const int32_t *arguments);
 
+// The counters of the frame that ran `age` frames before the last. The history must hold it.
+const StormCounters *storm_machine_history(const StormMachine *machine, size_t age);
+
 // Decodes the header at an offset of the queue, and finds its surfaces in memory. False after
 // filling in the fault.
 bool storm_machine_decode(StormMachine *machine, size_t offset, StormDescriptor *descriptor,
                           StormSurface *surfaces);
 
-// Mixes the layers of the last run. The picture has no pixels if there are none.
+// Mixes the layers of the last run. False after filling in the fault.
 bool storm_machine_mix(StormMachine *machine, Arena *arena, Picture *picture);
 
 // The name of one of the last run's jobs.

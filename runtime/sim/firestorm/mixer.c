@@ -4,6 +4,9 @@
 
 #include "base/array.h"
 
+// With no layer the screen is black, and has the size that it has on the other targets.
+enum { BLANK_WIDTH = 320, BLANK_HEIGHT = 256, PIXEL_LIMIT = 8192 * 4096 };
+
 typedef struct Layer {
     StormDescriptor descriptor;
     StormCanvas canvas;
@@ -27,32 +30,37 @@ static bool sort_layers(StormMachine *machine, Layer *layers) {
     return true;
 }
 
-static StormSurface screen_for(const Layer *lowest) {
+static Picture size_of_screen(const Layer *lowest) {
     const StormSurface *source = &lowest->canvas.surfaces[SLOT_SOURCE];
     const int32_t width = MINIMUM(lowest->descriptor.fields[FIELD_SOURCE_WIDTH], source->width);
     const int32_t height = MINIMUM(lowest->descriptor.fields[FIELD_SOURCE_HEIGHT], source->height);
-    const uint32_t fields[STORM_SURFACE_FIELD_COUNT] = {
-        [SURFACE_STRIDE] = 4 * (uint32_t)MAXIMUM(width, 1),
-        [SURFACE_WIDTH] = (uint32_t)MAXIMUM(width, 1),
-        [SURFACE_HEIGHT] = (uint32_t)MAXIMUM(height, 1),
-        [SURFACE_FORMAT] = STORM_FORMAT_ARGB8888,
-        [SURFACE_DEPTH] = 32};
-    StormSurface screen;
-    REQUIRE(storm_surface_from_fields(&screen, fields));
-    return screen;
+    return (Picture){(uint32_t)MAXIMUM(width, 1), (uint32_t)MAXIMUM(height, 1), NULL};
 }
 
 bool storm_machine_mix(StormMachine *machine, Arena *arena, Picture *picture) {
     const size_t count = arrlenu(machine->layers);
     Layer *layers = ARENA_ARRAY(arena, Layer, count);
-    *picture = (Picture){0};
-    if (count == 0 || !sort_layers(machine, layers)) {
-        return count == 0;
+    if (!sort_layers(machine, layers)) {
+        return false;
     }
-    StormSurface screen = screen_for(layers);
+    *picture = count > 0 ? size_of_screen(layers) : (Picture){BLANK_WIDTH, BLANK_HEIGHT, NULL};
+    if (picture->width * picture->height > PIXEL_LIMIT) {
+        snprintf(machine->fault, sizeof machine->fault,
+                 "the picture is %u x %u, and the mixer shows at most %d pixels", picture->width,
+                 picture->height, PIXEL_LIMIT);
+        return false;
+    }
+    const uint32_t fields[STORM_SURFACE_FIELD_COUNT] = {[SURFACE_STRIDE] = 4 * picture->width,
+                                                        [SURFACE_WIDTH] = picture->width,
+                                                        [SURFACE_HEIGHT] = picture->height,
+                                                        [SURFACE_FORMAT] = STORM_FORMAT_ARGB8888,
+                                                        [SURFACE_DEPTH] = 32};
+    StormSurface screen;
+    REQUIRE(storm_surface_from_fields(&screen, fields));
     uint32_t *pixels = arena_allocate(arena, screen.size);
     screen.bytes = (uint8_t *)pixels;
-    for (Layer *layer = layers; layer < layers + count; layer++) {
+    for (size_t i = 0; i < count; i++) {
+        Layer *layer = &layers[i];
         layer->canvas.surfaces[SLOT_DESTINATION] = screen;
         layer->descriptor.fields[FIELD_CLIP_RIGHT] = screen.width;
         layer->descriptor.fields[FIELD_CLIP_BOTTOM] = screen.height;
@@ -61,6 +69,6 @@ bool storm_machine_mix(StormMachine *machine, Arena *arena, Picture *picture) {
     for (size_t i = 0; i < screen.size / 4; i++) {
         pixels[i] = bytes_read_little(screen.bytes + 4 * i, 3);
     }
-    *picture = (Picture){(uint32_t)screen.width, (uint32_t)screen.height, pixels};
+    picture->pixels = pixels;
     return true;
 }

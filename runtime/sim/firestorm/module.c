@@ -108,6 +108,20 @@ static FsbStatus read_buffers(Arena *arena, StormModule *module) {
     return status;
 }
 
+// The simulator holds each memory up to the end of its last buffer.
+static bool fits_the_simulator(const StormModule *module) {
+    uint64_t sizes[FSB_MEMORY_COUNT] = {0};
+    FOR_EACH (buffer, module->buffers) {
+        if (buffer->address != 0) {
+            const uint64_t end = buffer->address -
+                                 module->profile->memories[buffer->memory].address +
+                                 (uint64_t)buffer->size * buffer->copies;
+            sizes[buffer->memory] = MAXIMUM(sizes[buffer->memory], end);
+        }
+    }
+    return sizes[FSB_BSRAM] + sizes[FSB_SRAM] + sizes[FSB_DDR3] <= STORM_MEMORY_LIMIT;
+}
+
 static const StormProfile *read_own_profile(Arena *arena, const FsbModule *records) {
     Diagnostics *quiet = diagnostics_create(arena);
     const Bytes text = {records->sections[FSB_PROFILE], records->counts[FSB_PROFILE]};
@@ -137,6 +151,12 @@ const StormModule *storm_module_open(Arena *arena, Diagnostics *diagnostics, Pos
     status = status == FSB_OK ? read_buffers(arena, module) : status;
     if (status != FSB_OK) {
         diagnostics_error(diagnostics, position, "the file %s", storm_status_text(status));
+        return NULL;
+    }
+    if (!fits_the_simulator(module)) {
+        diagnostics_error(diagnostics, position,
+                          "the buffers and scratch space take more than the limit of %d MiB",
+                          STORM_MEMORY_LIMIT >> 20);
         return NULL;
     }
     return module;

@@ -3,7 +3,7 @@
 
 #include "runtime/sim/firestorm/profile.h"
 
-enum { STORM_JOB_LIMIT = 16384, STORM_CELL_LIMIT = 1 << 24 };
+enum { STORM_JOB_LIMIT = 16384, STORM_CELL_LIMIT = 1 << 24, STORM_MEMORY_LIMIT = 256 << 20 };
 
 typedef struct StormBuffer {
     const char *name;

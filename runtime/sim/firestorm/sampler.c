@@ -3,18 +3,15 @@
 
 #include "base/array.h"
 
-void storm_fetch(const StormCanvas *canvas, const StormSurface *surface, int32_t x, int32_t y,
-                 int32_t count) {
-    if (surface->memory == FSB_BSRAM || !canvas->cache || count <= 0) {
-        return;
-    }
+void storm_fetch_cached(StormCache *cache, const StormSurface *surface, int32_t x, int32_t y,
+                        int32_t count) {
     const uint32_t first = (uint32_t)x * surface->bits / 8;
     const uint32_t end = ((uint32_t)(x + count) * surface->bits + 7) / 8;
     const bool is_planar = surface->format == STORM_FORMAT_PLANAR;
     for (uint32_t plane = 0; plane < (is_planar ? surface->depth : 1); plane++) {
         const uint32_t row = surface->address + (uint32_t)y * surface->stride +
                              (is_planar ? (surface->first_bit + plane) * surface->plane_stride : 0);
-        storm_cache_read(canvas->cache, surface->memory, row + first, end - first);
+        storm_cache_read(cache, surface->memory, row + first, end - first);
     }
 }
 
@@ -28,16 +25,19 @@ StormTexture storm_cell(const StormCanvas *canvas, int64_t number) {
     const StormSurface *sheet = &canvas->surfaces[SLOT_SOURCE];
     const int32_t width = canvas->fields[FIELD_CELL_WIDTH];
     const int32_t height = canvas->fields[FIELD_CELL_HEIGHT];
-    const int64_t across = width > 0 && height > 0 ? sheet->width / width : 0;
-    if (across == 0 || number < 0 || number / across >= sheet->height / height) {
+    const int32_t across = width > 0 && height > 0 ? sheet->width / width : 0;
+    if (across == 0 || number < 0 || number > INT32_MAX) {
         return (StormTexture){0};
     }
-    return (StormTexture){width, height, .x = (int32_t)(number % across) * width,
-                          .y = (int32_t)(number / across) * height};
+    const int64_t top = (int64_t)((int32_t)number / across) * height;
+    if (top + height > sheet->height) {
+        return (StormTexture){0};
+    }
+    return (StormTexture){width, height, .x = (int32_t)number % across * width, .y = (int32_t)top};
 }
 
-static bool read_element(const StormCanvas *canvas, StormSlot slot, int64_t x, int64_t y,
-                         uint32_t *element) {
+static inline bool read_element(const StormCanvas *canvas, StormSlot slot, int64_t x, int64_t y,
+                                uint32_t *element) {
     const StormSurface *surface = &canvas->surfaces[slot];
     if (!storm_surface_holds(surface, x, y)) {
         return false;
@@ -52,19 +52,22 @@ bool storm_element(StormCanvas *canvas, const StormTexture *texture, int64_t i, 
     canvas->steps++;
     i = canvas->flags & BLT_FLIP_X ? texture->width - 1 - i : i;
     j = canvas->flags & BLT_FLIP_Y ? texture->height - 1 - j : j;
-    StormTexture cell = *texture;
+    int64_t x = texture->x + i;
+    int64_t y = texture->y + j;
     if (texture->is_tile_map) {
+        // A map's size fits in 32 bits, and dividing those is far quicker.
+        const uint32_t width = (uint32_t)canvas->fields[FIELD_CELL_WIDTH];
+        const uint32_t height = (uint32_t)canvas->fields[FIELD_CELL_HEIGHT];
         uint32_t number = 0;
-        read_element(canvas, SLOT_SECOND, i / canvas->fields[FIELD_CELL_WIDTH],
-                     j / canvas->fields[FIELD_CELL_HEIGHT], &number);
-        cell = storm_cell(canvas, number);
+        read_element(canvas, SLOT_SECOND, (uint32_t)i / width, (uint32_t)j / height, &number);
+        const StormTexture cell = storm_cell(canvas, number);
         if (cell.width == 0) {
             return false;
         }
-        i %= cell.width;
-        j %= cell.height;
+        x = (uint32_t)cell.x + (uint32_t)i % width;
+        y = (uint32_t)cell.y + (uint32_t)j % height;
     }
-    return read_element(canvas, SLOT_SOURCE, cell.x + i, cell.y + j, element) &&
+    return read_element(canvas, SLOT_SOURCE, x, y, element) &&
            !((canvas->flags & BLT_MASKED) && *element == (uint32_t)canvas->fields[FIELD_KEY]);
 }
 

@@ -29,7 +29,9 @@ bool storm_surface_from_fields(StormSurface *surface, const uint32_t *fields) {
     const uint64_t row = is_planar ? (width + 15) / 16 * 2 : (width * bits + 7) / 8;
     const uint64_t size = (uint64_t)(height - 1) * fields[SURFACE_STRIDE] + row +
                           (is_planar ? (top - 1) * fields[SURFACE_PLANE_STRIDE] : 0);
-    const bool is_plain = !is_planar && fields[SURFACE_DEPTH] == bits && !fields[SURFACE_IS_MASK];
+    const bool is_plain = !is_planar && format != STORM_FORMAT_WORD_OF_BYTES &&
+                          format != STORM_FORMAT_WORD_OF_LONGS && fields[SURFACE_DEPTH] == bits &&
+                          !fields[SURFACE_IS_MASK];
     *surface = (StormSurface){.address = fields[SURFACE_ADDRESS],
                               .size = (uint32_t)size,
                               .stride = fields[SURFACE_STRIDE],
@@ -41,7 +43,7 @@ bool storm_surface_from_fields(StormSurface *surface, const uint32_t *fields) {
                               .first_bit = fields[SURFACE_FIRST_BIT],
                               .depth = fields[SURFACE_DEPTH],
                               .is_mask = fields[SURFACE_IS_MASK] != 0,
-                              .is_plain = is_plain,
+                              .plain_bits = is_plain ? bits : 0,
                               .is_direct = is_plain && STORM_FORMATS[format].channels[0].bits > 0};
     return size <= UINT32_MAX && (height == 1 || surface->stride >= row);
 }
@@ -105,6 +107,54 @@ void storm_surface_set_slowly(const StormSurface *surface, int32_t x, int32_t y,
     } else {
         bytes_write_little(chunk.at, chunk.size, value);
     }
+}
+
+void storm_surface_fill_row(const StormSurface *surface, int32_t left, int32_t right, int32_t y,
+                            uint32_t value) {
+    if (surface->plain_bits == 8 && left < right) {
+        memset(surface->bytes + (size_t)y * surface->stride + left, (uint8_t)value,
+               (size_t)(right - left));
+        return;
+    }
+    const StormSurface own = *surface; // which no write can change, so it stays in registers
+    for (int32_t x = left; x < right; x++) {
+        storm_surface_set(&own, x, y, value);
+    }
+}
+
+// Sprites of 16 colours on a bitmap of 256 are most of what a large graph draws.
+static uint32_t copy_nibbles(uint8_t *to, const uint8_t *from, uint32_t first, uint32_t count,
+                             int64_t key) {
+    uint32_t writes = 0;
+    for (uint32_t at = first; at < first + count; at++, to++) {
+        const uint8_t element = (uint8_t)(at & 1 ? from[at >> 1] & 15 : from[at >> 1] >> 4);
+        if (element != key) {
+            *to = element;
+            writes++;
+        }
+    }
+    return writes;
+}
+
+uint32_t storm_surface_copy_row(const StormSurface *surface, int32_t x, int32_t y,
+                                const StormSurface *from, int32_t from_x, int32_t from_y,
+                                int32_t count, int64_t key) {
+    if (surface->plain_bits == 8 && from->plain_bits == 4) {
+        return copy_nibbles(surface->bytes + (size_t)y * surface->stride + x,
+                            from->bytes + (size_t)from_y * from->stride, (uint32_t)from_x,
+                            (uint32_t)count, key);
+    }
+    const StormSurface destination = *surface;
+    const StormSurface source = *from;
+    uint32_t writes = 0;
+    for (int32_t i = 0; i < count; i++) {
+        const uint32_t element = storm_surface_get(&source, from_x + i, from_y);
+        if (element != key) {
+            storm_surface_set(&destination, x + i, y, element);
+            writes++;
+        }
+    }
+    return writes;
 }
 
 int32_t storm_table_get(const StormSurface *table, int32_t row, int32_t column) {
