@@ -72,7 +72,10 @@ static void check_repeatable(Compiler *compiler, size_t first_access) {
                               "this job cannot be cached: it builds on what '%s' held, so skipping "
                               "it would change the picture",
                               buffer->name);
-            diagnostics_cure(compiler->diagnostics, "start the job with '%s = 0'", buffer->name);
+            if (!access->is_table) {
+                diagnostics_cure(compiler->diagnostics, "start the job with '%s = 0'",
+                                 buffer->name);
+            }
             return;
         }
     }
