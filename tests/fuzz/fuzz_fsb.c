@@ -1,9 +1,46 @@
-// Opens, lists, runs, mixes and profiles a .fsb. The checksum is mended first, or nothing would
-// get past it.
+// Opens, lists, runs, mixes, profiles and checks a .fsb.
 #include "codegen/firestorm/firestorm.h"
 #include "codegen/firestorm/product.h"
 
 #include "base/array.h"
+
+enum { PROFILE_ENTRY = 4 * (FSB_HEADER_SECTIONS + 2 * FSB_PROFILE) };
+
+static Bytes built_in_profile(void) {
+    static Arena *arena;
+    static Bytes bytes;
+    if (!arena) {
+        arena = arena_create();
+        Files *files = files_create(arena, diagnostics_create(arena));
+        const YamlNode *machine = target_load(files, (Position){0}, "firestorm")->machine;
+        Text text = {0};
+        storm_profile_print(&text,
+                            storm_profile_read(arena, files->diagnostics, files, machine, NULL));
+        bytes = text_finish_bytes(&text, arena);
+    }
+    return bytes;
+}
+
+// The size and the checksum are mended, or nothing would get past them. A profile is larger than
+// the fuzzer's inputs, so a file that has none gets the built-in one.
+static Bytes complete_file(Arena *arena, const uint8_t *data, size_t size) {
+    const bool has_header = size >= 4 * FSB_HEADER_WORDS;
+    const bool lacks_profile = has_header && bytes_read_little(data + PROFILE_ENTRY + 4, 4) == 0;
+    const Bytes profile = lacks_profile ? built_in_profile() : bytes_of_string("");
+    const size_t total = size + profile.size;
+    uint8_t *file = arena_allocate(arena, total);
+    memcpy(file, data, size);
+    memcpy(file + size, profile.data, profile.size);
+    if (lacks_profile) {
+        bytes_write_little(file + PROFILE_ENTRY, 4, (uint32_t)size);
+        bytes_write_little(file + PROFILE_ENTRY + 4, 4, (uint32_t)profile.size);
+    }
+    if (has_header) {
+        bytes_write_little(file + 8, 4, (uint32_t)total);
+        bytes_write_little(file + 12, 4, fsb_checksum(file + 16, total - 16));
+    }
+    return (Bytes){file, total};
+}
 
 // Large buffers only make the fuzzer slow.
 static bool is_small(const StormModule *module) {
@@ -35,14 +72,9 @@ static bool run_graphs(Build *build) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena *arena = arena_create();
-    uint8_t *file = arena_copy(arena, data, size);
-    if (size >= 16) {
-        bytes_write_little(file + 8, 4, (uint32_t)size);
-        bytes_write_little(file + 12, 4, fsb_checksum(file + 16, size - 16));
-    }
     const BuildOptions options = {.path = "fuzz.fsb"};
     Build build = {arena, diagnostics_create(arena), .options = &options};
-    if (storm_load_bytes(&build, (Bytes){file, size})) {
+    if (storm_load_bytes(&build, complete_file(arena, data, size))) {
         storm_print_module(&build.dump, storm_module_of(&build));
         if (is_small(storm_module_of(&build)) && run_graphs(&build)) {
             firestorm_check(&build, &build.dump);
