@@ -15,7 +15,8 @@ static uint32_t add_buffer(Compiler *compiler, const char *name) {
 
 void storm_declare_buffers(Compiler *compiler) {
     FOR_EACH (declared, compiler->program->buffers) {
-        const ModuleBuffer buffer = {*declared, (*declared)->name, .size = (*declared)->size};
+        const ModuleBuffer buffer = {*declared, (*declared)->name, &(*declared)->position,
+                                     .size = (*declared)->size};
         arrput(compiler->buffers, buffer);
     }
     // No source can spell these names.
@@ -107,6 +108,7 @@ DraftSurface storm_pool(Compiler *compiler, Bytes bytes, uint32_t size, uint32_t
         hmputs(compiler->pooled, pooled);
         text_append_bytes(&compiler->pool_bytes, bytes.data, bytes.size);
         text_append_bytes(&compiler->pool_bytes, "\0\0\0", -bytes.size & 3);
+        compiler->buffers[compiler->pool].position = compiler->position;
         compiler->buffers[compiler->pool].size = text_length(&compiler->pool_bytes);
     }
     surface.fields[SURFACE_ADDRESS] = pooled.offset;
@@ -124,6 +126,7 @@ uint32_t storm_scratch(Compiler *compiler, size_t slot, uint64_t size) {
     }
     ModuleBuffer *buffer = &compiler->buffers[compiler->graph.scratch[slot]];
     buffer->size = MAXIMUM(buffer->size, size);
+    buffer->position = compiler->position;
     return compiler->graph.scratch[slot];
 }
 
@@ -167,10 +170,7 @@ static void choose_memory(const Compiler *compiler, ModuleBuffer *buffer, uint64
         memory++;
     }
     if (used[memory] + size > memories[memory].size) {
-        const Position position =
-            buffer->declared ? buffer->declared->position
-                             : position_of_file(compiler->arena, compiler->program->source->path);
-        diagnostics_error(compiler->diagnostics, position,
+        diagnostics_error(compiler->diagnostics, *buffer->position,
                           "'%s' needs %" PRIu64 " bytes of %s, and %" PRIu64 " of its %u are left",
                           buffer->name, size, STORM_MEMORY_NAMES[memory],
                           memories[memory].size - used[memory], memories[memory].size);
@@ -179,6 +179,12 @@ static void choose_memory(const Compiler *compiler, ModuleBuffer *buffer, uint64
                              "leave out 'memory:', and it goes where there is room");
         }
         return;
+    }
+    const uint64_t before = used[FSB_BSRAM] + used[FSB_SRAM] + used[FSB_DDR3];
+    if (before <= STORM_MEMORY_LIMIT && before + size > STORM_MEMORY_LIMIT) {
+        diagnostics_error(compiler->diagnostics, *buffer->position,
+                          "the buffers and scratch space take more than the limit of %d MiB",
+                          STORM_MEMORY_LIMIT >> 20);
     }
     buffer->memory = memory;
     used[memory] += size;

@@ -2,7 +2,7 @@
 //   order.c, graph.c    order the jobs, and walk their statements
 //   assignment.c, primitives.c, layers.c    turn each statement into drafts
 //   encoder.c     turns drafts into descriptors and lists; script.c writes what the CPU does
-//   uses.c, races.c, cached.c    check what the drafts touch
+//   uses.c, footprint.c, races.c, cached.c    check what the drafts touch
 //   buffers.c, container.c    place the buffers, and write the .fsb
 #pragma once
 
@@ -16,6 +16,7 @@ enum { STORM_DRAFT_LIMIT = 8000000, STORM_SCRIPT_LIMIT = 16000000 };
 typedef struct ModuleBuffer {
     const IrBuffer *declared; // NULL for scratch space and the pool of constants
     const char *name;
+    const Position *position; // its declaration, or the last statement that needed it
     uint64_t size;
     FsbMemoryKind memory;
     uint32_t offset;

@@ -1,5 +1,5 @@
 // What a primitive may read and write, by region, for all values of its run-time fields.
-#include "codegen/firestorm/races.h"
+#include "codegen/firestorm/access.h"
 
 #include "base/array.h"
 
@@ -23,12 +23,6 @@ static Extent extent_around(Term point, int64_t before, int64_t after) {
 
 static Extent extent_from(Term start, Term size) {
     return extent_around(start, 0, term_high(size));
-}
-
-static Extent unite(Extent a, Extent b) {
-    const bool shares_base = a.base && b.base && ir_expressions_equal(a.base, b.base);
-    return (Extent){MINIMUM(a.low, b.low), MAXIMUM(a.high, b.high), MINIMUM(a.below, b.below),
-                    MAXIMUM(a.above, b.above), shares_base ? a.base : NULL};
 }
 
 static Extent within(Extent extent, int64_t low, int64_t high) {
@@ -141,13 +135,13 @@ static Extent drawn_extent(const Draft *draft, int32_t axis) {
             draft->fields[FIELD_SOURCE_WIDTH + (axis ^ !!(draft->flags & BLT_TRANSPOSE))]);
     case STORM_LINE:
     case STORM_LINE_BLOOM:
-        return unite(extent_around(fields[FIELD_X], glow, glow + 1),
-                     extent_around(fields[FIELD_X1], glow, glow + 1));
+        return storm_unite_extents(extent_around(fields[FIELD_X], glow, glow + 1),
+                                   extent_around(fields[FIELD_X1], glow, glow + 1));
     case STORM_TRIANGLE:
     case STORM_TRIANGLE_TEXTURED:
-        return unite(
-            extent_around(fields[FIELD_X], 0, 0),
-            unite(extent_around(fields[FIELD_X1], 0, 0), extent_around(fields[FIELD_X2], 0, 0)));
+        return storm_unite_extents(extent_around(fields[FIELD_X], 0, 0),
+                                   storm_unite_extents(extent_around(fields[FIELD_X1], 0, 0),
+                                                       extent_around(fields[FIELD_X2], 0, 0)));
     case STORM_PARTICLE:
         return extent_around(fields[FIELD_X], radius - 1 + glow, radius + glow);
     case STORM_ELLIPSE:

@@ -1,5 +1,4 @@
-// Finds races and needless dependencies. Accesses are gathered in groups by buffer, job and kind,
-// and two groups are compared by halving them in space until few are left.
+// Finds races and needless dependencies. Accesses are gathered in groups by buffer, job and kind.
 #include "codegen/firestorm/races.h"
 
 #include "base/array.h"
@@ -7,21 +6,23 @@
 #include <stdlib.h>
 
 // Past this many comparisons of jobs, no more dependencies are questioned.
-enum { QUESTION_BUDGET = 20000000, FEW_PAIRS = 64 };
-
-typedef struct Run {
-    Access *first;
-    size_t count;
-} Run;
+enum { QUESTION_BUDGET = 20000000 };
 
 typedef struct Group {
-    Run run;
-    Access hull; // holds all of them; its kind does not commute unless their tags agree
+    AccessRun run;
+    Access hull;
 } Group;
 
 typedef struct JobPair {
     uint64_t key;
 } JobPair;
+
+// One name behind `after`, which a loop can make many dependencies of.
+typedef struct Question {
+    size_t key;          // where it stands in its source
+    uint32_t job, index; // its first dependency
+    bool is_needed;
+} Question;
 
 typedef struct Checker {
     Diagnostics *diagnostics;
@@ -31,9 +32,16 @@ typedef struct Checker {
     uint64_t *ancestors; // a set for each job, which holds the job itself
     Group *groups;       // by buffer, then by job
     uint32_t **groups_of_job;
+    Access *hulls;       // a binary tree over one buffer's groups
+    uint64_t *users;     // the set of their jobs
+    Question *questions; // stb_ds map
     int64_t budget;
     JobPair *reported; // stb_ds map
 } Checker;
+
+static uint64_t bit_of(size_t job) {
+    return (uint64_t)1 << job % 64;
+}
 
 static bool set_has(const uint64_t *set, size_t job) {
     return set[job / 64] >> job % 64 & 1;
@@ -46,8 +54,10 @@ static const uint64_t *ancestors_of(const Checker *checker, size_t job) {
 static void find_ancestors(const Checker *checker) {
     for (size_t job = 0; job < arrlenu(checker->jobs); job++) {
         uint64_t *set = checker->ancestors + job * checker->words;
-        for (size_t other = checker->jobs[job].is_fence ? 0 : job; other <= job; other++) {
-            set[other / 64] |= (uint64_t)1 << other % 64;
+        set[job / 64] = bit_of(job);
+        if (checker->jobs[job].is_fence) {
+            memset(set, 0xff, job / 64 * sizeof *set);
+            set[job / 64] |= bit_of(job) - 1;
         }
         FOR_EACH (after, checker->jobs[job].after) {
             for (size_t word = 0; word <= *after / 64; word++) {
@@ -57,103 +67,9 @@ static void find_ancestors(const Checker *checker) {
     }
 }
 
-static bool extents_meet(const Extent *a, const Extent *b) {
-    return a->low < b->high && b->low < a->high &&
-           !(a->base && b->base && (a->above <= b->below || b->above <= a->below) &&
-             ir_expressions_equal(a->base, b->base));
-}
-
-static bool boxes_meet(const Access *a, const Access *b) {
-    return (a->bits & b->bits) && extents_meet(&a->axes[0], &b->axes[0]) &&
-           extents_meet(&a->axes[1], &b->axes[1]);
-}
-
-static bool conflict(const Access *a, const Access *b) {
-    return !(a->kind == b->kind && a->kind <= ACCESS_AND && a->tag == b->tag) && boxes_meet(a, b);
-}
-
-static Access hull_of(Run run) {
-    Access hull = *run.first;
-    for (const Access *access = run.first + 1; access < run.first + run.count; access++) {
-        hull.bits |= access->bits;
-        hull.kind = access->tag == hull.tag ? hull.kind : ACCESS_BLEND;
-        for (size_t i = 0; i < 2; i++) {
-            Extent *all = &hull.axes[i];
-            const Extent *one = &access->axes[i];
-            const bool shares_base =
-                all->base && one->base && ir_expressions_equal(all->base, one->base);
-            *all = (Extent){MINIMUM(all->low, one->low), MAXIMUM(all->high, one->high),
-                            MINIMUM(all->below, one->below), MAXIMUM(all->above, one->above),
-                            shares_base ? all->base : NULL};
-        }
-    }
-    return hull;
-}
-
-static void swap(Access *a, Access *b) {
-    const Access kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-// Moves those that conflict with the hull to the front.
-static Run keep_near(Run run, const Access *hull) {
-    size_t kept = 0;
-    for (size_t i = 0; i < run.count; i++) {
-        if (conflict(&run.first[i], hull)) {
-            swap(&run.first[kept++], &run.first[i]);
-        }
-    }
-    return (Run){run.first, kept};
-}
-
-// Gives the size of the first part. Neither part is empty.
-static size_t split(Run run) {
-    const Access hull = hull_of(run);
-    const Extent *axes = hull.axes;
-    const size_t longer = (int64_t)axes[1].high - axes[1].low > (int64_t)axes[0].high - axes[0].low;
-    for (size_t attempt = 0; attempt < 2; attempt++) {
-        const size_t axis = longer ^ attempt;
-        size_t count = 0;
-        for (size_t i = 0; i < run.count; i++) {
-            const Extent *extent = &run.first[i].axes[axis];
-            if ((int64_t)extent->low + extent->high < (int64_t)axes[axis].low + axes[axis].high) {
-                swap(&run.first[count++], &run.first[i]);
-            }
-        }
-        if (count > 0 && count < run.count) {
-            return count;
-        }
-    }
-    return run.count / 2;
-}
-
-static bool find_conflict(Run a, Run b, Access found[2]) {
-    if (a.count * b.count > FEW_PAIRS) {
-        const Access hull_b = hull_of(b);
-        a = keep_near(a, &hull_b);
-        const Access hull_a = a.count ? hull_of(a) : (Access){0};
-        b = keep_near(b, &hull_a);
-    }
-    if (a.count * b.count <= FEW_PAIRS) {
-        for (size_t i = 0; i < a.count * b.count; i++) {
-            found[0] = a.first[i / b.count];
-            found[1] = b.first[i % b.count];
-            if (conflict(&found[0], &found[1])) {
-                return true;
-            }
-        }
-        return false;
-    }
-    const Run larger = a.count > b.count ? a : b;
-    const Run smaller = a.count > b.count ? b : a;
-    const size_t count = split(larger);
-    return find_conflict((Run){larger.first, count}, smaller, found) ||
-           find_conflict((Run){larger.first + count, larger.count - count}, smaller, found);
-}
-
 static bool groups_conflict(const Group *a, const Group *b, Access found[2]) {
-    return conflict(&a->hull, &b->hull) && find_conflict(a->run, b->run, found);
+    return storm_accesses_conflict(&a->hull, &b->hull) &&
+           storm_find_conflict(a->run, b->run, found);
 }
 
 static uint64_t group_key(const Access *access) {
@@ -184,8 +100,8 @@ static void form_groups(Checker *checker, Access *accesses) {
         while (end < count && group_key(&accesses[end]) == group_key(&accesses[first])) {
             end++;
         }
-        const Run run = {accesses + first, end - first};
-        const Group group = {run, hull_of(run)};
+        const AccessRun run = {accesses + first, end - first};
+        const Group group = {run, storm_hull_of(run)};
         arrput(checker->groups_of_job[group.hull.job], (uint32_t)arrlen(checker->groups));
         arrput(checker->groups, group);
     }
@@ -241,40 +157,89 @@ static void report_race(Checker *checker, const Access *first, const Access *sec
                      first->kind == ACCESS_READ ? "reads" : "writes");
 }
 
+// Nothing orders the two, and `a` is of the earlier job.
 static void check_pair(Checker *checker, const Group *a, const Group *b) {
-    const uint32_t earlier = MINIMUM(a->hull.job, b->hull.job);
-    const uint32_t later = MAXIMUM(a->hull.job, b->hull.job);
+    OrderedJob *earlier = &checker->jobs[a->hull.job];
+    OrderedJob *later = &checker->jobs[b->hull.job];
     Access found[2];
-    if (set_has(ancestors_of(checker, later), earlier) || !groups_conflict(a, b, found)) {
+    if (!storm_find_conflict(a->run, b->run, found)) {
         return;
     }
-    const size_t first = found[0].job != earlier;
+    const size_t first = found[0].job != a->hull.job;
     if (a->hull.is_allowed || b->hull.is_allowed ||
-        diagnostics_is_allowed(checker->diagnostics, checker->jobs[earlier].position, "job-race") ||
-        diagnostics_is_allowed(checker->diagnostics, checker->jobs[later].position, "job-race")) {
-        checker->jobs[earlier].has_allowed_race = checker->jobs[later].has_allowed_race = true;
+        diagnostics_is_allowed(checker->diagnostics, earlier->position, "job-race") ||
+        diagnostics_is_allowed(checker->diagnostics, later->position, "job-race")) {
+        earlier->has_allowed_race = later->has_allowed_race = true;
     } else {
         report_race(checker, &found[first], &found[!first]);
     }
 }
 
+// Some of one buffer's groups, and the place of their hull in the tree.
+typedef struct Branch {
+    const Group *first;
+    size_t count, node;
+} Branch;
+
+static Branch half_of(Branch branch, bool is_second) {
+    const size_t half = branch.count / 2;
+    return is_second ? (Branch){branch.first + half, branch.count - half, branch.node + 2 * half}
+                     : (Branch){branch.first, half, branch.node + 1};
+}
+
+static void grow_tree(Checker *checker, Branch branch) {
+    if (branch.count == 1) {
+        checker->hulls[branch.node] = branch.first->hull;
+        checker->users[branch.first->hull.job / 64] |= bit_of(branch.first->hull.job);
+        return;
+    }
+    grow_tree(checker, half_of(branch, false));
+    grow_tree(checker, half_of(branch, true));
+    checker->hulls[branch.node] = checker->hulls[half_of(branch, false).node];
+    storm_widen_hull(&checker->hulls[branch.node], &checker->hulls[half_of(branch, true).node]);
+}
+
+// Whether the branch has a job before `job` that it does not wait for.
+static bool has_unordered_job(const Checker *checker, Branch branch, uint32_t job) {
+    const uint32_t first = branch.first->hull.job;
+    const uint32_t last = MINIMUM(branch.first[branch.count - 1].hull.job, job);
+    for (size_t word = first / 64; word <= last / 64 && first < job; word++) {
+        uint64_t unordered = checker->users[word] & ~ancestors_of(checker, job)[word];
+        unordered &= word == first / 64 ? ~(bit_of(first) - 1) : UINT64_MAX;
+        unordered &= word == last / 64 ? 2 * bit_of(last) - 1 : UINT64_MAX;
+        if (unordered) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Passes over whole branches, so that thousands of jobs on one bitmap are not tried pair by pair.
+static void check_against(Checker *checker, Branch branch, const Group *group) {
+    if (diagnostics_is_full(checker->diagnostics) ||
+        !storm_accesses_conflict(&checker->hulls[branch.node], &group->hull) ||
+        !has_unordered_job(checker, branch, group->hull.job)) {
+        return;
+    }
+    if (branch.count == 1) {
+        check_pair(checker, branch.first, group);
+    } else {
+        check_against(checker, half_of(branch, false), group);
+        check_against(checker, half_of(branch, true), group);
+    }
+}
+
 static void check_races(Checker *checker) {
-    const Group *end = checker->groups + arrlen(checker->groups);
-    const Group *buffer_start = checker->groups;
-    const size_t errors = diagnostics_error_count(checker->diagnostics);
-    FOR_EACH (group, checker->groups) {
-        buffer_start = buffer_start->hull.buffer == group->hull.buffer ? buffer_start : group;
-        if (group->hull.kind == ACCESS_READ) {
-            continue;
+    const Group *groups = checker->groups;
+    for (size_t first = 0, end = 0; first < arrlenu(groups); first = end) {
+        while (end < arrlenu(groups) && groups[end].hull.buffer == groups[first].hull.buffer) {
+            end++;
         }
-        for (const Group *other = buffer_start;
-             other < end && other->hull.buffer == group->hull.buffer; other++) {
-            if (other > group || other->hull.kind == ACCESS_READ) {
-                check_pair(checker, group, other);
-            }
-        }
-        if (diagnostics_error_count(checker->diagnostics) - errors > DIAGNOSTICS_ERROR_LIMIT) {
-            return;
+        const Branch all = {groups + first, end - first, 0};
+        memset(checker->users, 0, checker->words * sizeof *checker->users);
+        grow_tree(checker, all);
+        for (size_t i = first; i < end; i++) {
+            check_against(checker, all, &groups[i]);
         }
     }
 }
@@ -300,10 +265,10 @@ static bool order_matters(Checker *checker, size_t earlier, size_t later) {
 // Whether `job`, or a job that waits for it, needs any that it follows only by way of `after`.
 // A dependency that others imply costs nothing, and so counts as needed.
 static bool is_needed(Checker *checker, size_t job, uint32_t after, const uint64_t *implied) {
-    if (set_has(implied, after)) {
+    if (set_has(implied, after) || checker->budget < 0) {
         return true;
     }
-    for (size_t later = job; later < arrlenu(checker->jobs); later++) {
+    for (size_t later = job; later < arrlenu(checker->jobs); later++, checker->budget--) {
         if (!set_has(ancestors_of(checker, later), job)) {
             continue;
         }
@@ -322,20 +287,29 @@ static void check_dependencies(Checker *checker, size_t job, uint64_t *implied) 
     memset(implied, 0, checker->words * sizeof *implied);
     FOR_EACH (after, waiter->after) {
         for (size_t word = 0; word <= *after / 64; word++) {
-            const uint64_t itself = word == *after / 64 ? (uint64_t)1 << *after % 64 : 0;
+            const uint64_t itself = word == *after / 64 ? bit_of(*after) : 0;
             implied[word] |= ancestors_of(checker, *after)[word] & ~itself;
         }
     }
-    for (size_t i = 0; i < arrlenu(waiter->after) && !waiter->is_fence; i++) {
-        const char *name = checker->jobs[waiter->after[i]].name;
-        if (!is_needed(checker, job, waiter->after[i], implied)) {
-            diagnostics_named(
-                checker->diagnostics, waiter->after_positions[i], "needless-dependency",
-                "'%s' waits for '%s', which only costs time: their order changes no pixel",
-                waiter->name, name);
-            diagnostics_cure(checker->diagnostics, "drop it, and the two run side by side");
+    for (uint32_t i = 0; i < arrlenu(waiter->after) && !waiter->is_fence; i++) {
+        const size_t place = waiter->after_positions[i].offset;
+        if (hmgeti(checker->questions, place) < 0) {
+            hmputs(checker->questions, ((Question){place, (uint32_t)job, i, false}));
         }
+        Question *question = hmgetp(checker->questions, place);
+        question->is_needed =
+            question->is_needed || is_needed(checker, job, waiter->after[i], implied);
     }
+}
+
+static void warn_of_dependency(const Checker *checker, const Question *question) {
+    const OrderedJob *waiter = &checker->jobs[question->job];
+    const char *name = checker->jobs[waiter->after[question->index]].name;
+    diagnostics_named(
+        checker->diagnostics, waiter->after_positions[question->index], "needless-dependency",
+        "'%.*s' waits for '%.*s', which only costs time: their order changes no pixel",
+        declared_length(waiter->name), waiter->name, declared_length(name), name);
+    diagnostics_cure(checker->diagnostics, "drop it, and the two run side by side");
 }
 
 void storm_check_order(Diagnostics *diagnostics, OrderedJob *jobs, Access *accesses,
@@ -348,12 +322,20 @@ void storm_check_order(Diagnostics *diagnostics, OrderedJob *jobs, Access *acces
     checker.groups_of_job = ARENA_ARRAY(arena, uint32_t *, count);
     find_ancestors(&checker);
     form_groups(&checker, accesses);
+    checker.hulls = ARENA_ARRAY(arena, Access, 2 * arrlenu(checker.groups));
+    checker.users = ARENA_ARRAY(arena, uint64_t, checker.words);
     check_races(&checker);
     warns &= diagnostics_error_count(diagnostics) == errors;
     uint64_t *implied = ARENA_ARRAY(arena, uint64_t, checker.words);
     for (size_t job = 0; job < count && warns; job++) {
         check_dependencies(&checker, job, implied);
     }
+    for (size_t i = 0; i < hmlenu(checker.questions); i++) {
+        if (!checker.questions[i].is_needed) {
+            warn_of_dependency(&checker, &checker.questions[i]);
+        }
+    }
+    hmfree(checker.questions);
     for (size_t job = 0; job < count; job++) {
         arrfree(checker.groups_of_job[job]);
     }

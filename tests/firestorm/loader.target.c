@@ -24,6 +24,9 @@ int main(int count, char **words) {
                calloc(module.cell_count, sizeof(int32_t)), print, stdout);
     FsbStatus status = fsb_place(&module, memories);
     for (int i = 1; i + 1 < count && status == FSB_OK; i += 2) {
+#ifdef PLACE_EACH_TIME
+        fsb_place(&module, memories);
+#endif
         const int32_t arguments[] = {atoi(words[i]), atoi(words[i + 1])};
         status = fsb_run(&module, fsb_find(&module, FSB_GRAPHS, "scene"), arguments);
         printf("\n");

@@ -26,14 +26,30 @@ class StormCase(Case):
 
     def draw(self, statements, width, height, declarations='', format='index8', dumps=()):
         """Verifies one job, runs it from its .fsb, and returns the rows of the bitmap `d`."""
-        name = self.source(f'{declarations}\nbitmap d({width}, {height}, format: {format})\n'
-                           f'graph g() {{ job j {{\n{statements}\n}} }}\n')
+        name = self.source(
+            f'{declarations}\nbitmap d({width}, {height}, format: {format})\n'
+            f'graph g() {{ job j {{\n{statements}\n}} }}\n'
+        )
         self.blitc('build', name, '-o', 'case.fsb')
-        self.blitc('run', 'case.fsb', '--call', 'g()',
-                   *(word for buffer in ('d', *dumps) for word in ('--dump', f'{buffer}={buffer}.bin')))
+        self.blitc(
+            'run',
+            'case.fsb',
+            '--call',
+            'g()',
+            *(word for buffer in ('d', *dumps) for word in ('--dump', f'{buffer}={buffer}.bin')),
+        )
         code = {'index8': 'B', 'rgb565': 'H'}.get(format, 'I')
         data = self.read('d.bin')
-        return [list(struct.unpack_from(f'<{width}{code}', data, y * len(data) // height)) for y in range(height)]
+        return [
+            list(struct.unpack_from(f'<{width}{code}', data, y * len(data) // height))
+            for y in range(height)
+        ]
+
+    def dump(self, buffers, *words):
+        """Runs a file, and returns the bytes of the buffers one after another."""
+        dumps = [word for name in buffers for word in ('--dump', f'{name}={name}.bin')]
+        self.blitc('run', *words, *dumps)
+        return b''.join(self.read(f'{name}.bin') for name in buffers)
 
     def table(self, name, columns):
         data = self.read(f'{name}.bin')

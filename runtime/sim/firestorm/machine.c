@@ -315,16 +315,26 @@ static void latch_counters(StormMachine *machine) {
     }
 }
 
+static bool fail_to_submit(StormMachine *machine, FsbStatus status) {
+    const char *name = storm_module_name(machine->module, FSB_GRAPHS, machine->graph);
+    machine->is_past_limit = status == FSB_TOO_LONG || status == FSB_REFUSED;
+    if (!machine->is_past_limit) {
+        return fail(machine, "'%s' %s", name, storm_status_text(status));
+    }
+    return fail(machine, "'%s' %s: the simulator's limit is %zu", name, storm_status_text(status),
+                status == FSB_TOO_LONG ? machine->limits.script_steps
+                                       : machine->limits.queue_bytes);
+}
+
 static bool submit(StormMachine *machine, uint32_t graph, const int32_t *arguments) {
     forget_run(machine);
     machine->graph = graph;
     machine->fault_job = FSB_NONE;
+    machine->is_past_limit = false;
     machine->loader.step_limit = machine->limits.script_steps;
     const FsbStatus status = fsb_run(&machine->loader, graph, arguments);
-    machine->is_past_limit = status == FSB_TOO_LONG || status == FSB_REFUSED;
     if (status != FSB_OK) {
-        return fail(machine, "'%s' %s", storm_module_name(machine->module, FSB_GRAPHS, graph),
-                    storm_status_text(status));
+        return fail_to_submit(machine, status);
     }
     Arena *arena = arena_create();
     const uint32_t jobs = storm_graph_word(machine->module, graph, FSB_GRAPH_JOB_COUNT);

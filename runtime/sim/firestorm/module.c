@@ -18,7 +18,7 @@ const char *storm_status_text(FsbStatus status) {
         [FSB_BAD_INDEX] = "uses an index outside its table",
         [FSB_DIVISION_BY_ZERO] = "divides by zero",
         [FSB_TOO_LONG] = "takes the CPU too many steps to submit",
-        [FSB_REFUSED] = "submits more than the simulated queue holds",
+        [FSB_REFUSED] = "submits too many bytes",
     };
     return TEXTS[status];
 }
@@ -155,7 +155,7 @@ const StormModule *storm_module_open(Arena *arena, Diagnostics *diagnostics, Pos
     }
     if (!fits_the_simulator(module)) {
         diagnostics_error(diagnostics, position,
-                          "the buffers and scratch space take more than the limit of %d MiB",
+                          "the file's buffers take more than the limit of %d MiB",
                           STORM_MEMORY_LIMIT >> 20);
         return NULL;
     }
