@@ -19,8 +19,8 @@ static void draw_band(Lowering *lowering, const void *context, Value top, Value 
 // Bands go away from the side on which the sources lie, so that none reads what another wrote.
 static void draw_in_bands(Lowering *lowering, const Drawing *drawing) {
     const Schedule schedule = schedule_make(lowering, drawing);
-    const int64_t row_size =
-        (int64_t)schedule_scratch_planes(lowering, &schedule) * schedule_scratch(lowering, drawing).stride;
+    const int64_t row_size = (int64_t)schedule_scratch_planes(lowering, &schedule) *
+                             schedule_scratch(lowering, drawing).stride;
     IrRange down = {0, 0};
     for (const View *view = drawing->views; view < drawing->views + drawing->view_count; view++) {
         down.low = MINIMUM(down.low, view->overlap.distance[AXIS_Y].low);

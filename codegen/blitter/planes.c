@@ -231,4 +231,3 @@ void schedule_run(Lowering *lowering, const Schedule *schedule) {
     }
     lowering->scratch_taken = scratch_before;
 }
-

@@ -25,7 +25,7 @@ class Listings(Case):
                              'program_init:', 'COPCON')
 
     def test_each_blit_waits_before_its_first_write(self):
-        text = self.listing(SCREEN + 'blit f() { screen[0, 0, 16, 9] = 0; screen[0, 9, 32, 9] = 1 }')
+        text = self.listing(SCREEN + 'blit f() { screen[0, 0, 16, 9] = 0; screen ^= 1 }')
         events = re.findall(r'btst|BLTCON0|BLTSIZE', text)
         self.assertEqual(events, ['btst', 'BLTCON0', 'BLTSIZE'] * 2)
 
@@ -36,11 +36,12 @@ class Listings(Case):
 
     def test_the_copper_waits_twice_for_the_blitter(self):
         for option, waits in (('', 2), ('(blitter_waits: 1)', 1)):
-            text = self.listing(f'{SCREEN} copper wipe{option} {{ screen = 0 }}', '--emit', 'copper')
+            text = self.listing(f'{SCREEN} copper c{option} {{ screen = 0 }}', '--emit', 'copper')
             self.assertEqual(text.partition('BLTCON0')[0].count('$0001,$0000'), waits)
 
     def test_a_size_past_the_limit_is_cut_up_or_takes_the_big_registers(self):
-        text = 'bitmap a(320, 256, planes: 5, layout: interleaved)\nblit f() { a[16, 0, 64, 256] = 0 }'
+        text = '''bitmap a(320, 256, planes: 5, layout: interleaved)
+                  blit f() { a[16, 0, 64, 256] = 0 }'''
         for target, registers in (('a500', ['BLTSIZE'] * 2), ('a600', ['BLTSIZV', 'BLTSIZH'])):
             self.assertEqual(re.findall(r'BLTSIZ.', self.listing(text, '--target', target)),
                              registers)
