@@ -65,8 +65,7 @@ static bool run_pass(DemoRun *run, uint32_t frame) {
                   arena_format(run->build->arena, "in frame %u of the demo", frame));
 }
 
-static bool run_first_frames(DemoRun *run, Text *summary) {
-    const uint32_t count = MINIMUM(run->reach->first_frames, run->frame_limit);
+static bool run_first_frames(DemoRun *run, uint32_t count, Text *summary) {
     Progress progress = progress_start("verifying the demo", count, run->build->options->is_quiet);
     bool is_well = true;
     for (uint32_t frame = 0; frame < count && is_well; frame++) {
@@ -91,11 +90,7 @@ static void jump_to(DemoRun *run, Rehearsal *rehearsal, uint32_t frame) {
     amiga_device_set_next_frame(run->device, frame);
 }
 
-static bool run_later_frames(DemoRun *run, Text *summary) {
-    const IrProgram *program = run->build->program;
-    Rehearsal *rehearsal = rehearsal_create(run->model->arena, program, NULL);
-    rehearsal_run_to(rehearsal, MINIMUM(run->reach->rehearsed, run->frame_limit),
-                     run->reach->rehearsal_work);
+static bool run_later_frames(DemoRun *run, Rehearsal *rehearsal, Text *summary) {
     const ModelFailure *fault = rehearsal_fault(rehearsal);
     if (fault) {
         diagnostics_named(run->build->diagnostics, fault->position, "later-frame",
@@ -112,7 +107,7 @@ static bool run_later_frames(DemoRun *run, Text *summary) {
     }
     text_format(summary, " and %td chosen from its first %u", arrlen(frames),
                 rehearsal_frame(rehearsal));
-    rehearsal = rehearsal_create(run->model->arena, program, NULL);
+    rehearsal = rehearsal_create(run->model->arena, run->build->program, NULL);
     FOR_EACH (frame, frames) {
         jump_to(run, rehearsal, *frame);
         if (!run_pass(run, *frame)) {
@@ -120,6 +115,17 @@ static bool run_later_frames(DemoRun *run, Text *summary) {
         }
     }
     return true;
+}
+
+static bool run_loop(DemoRun *run, Text *summary) {
+    const struct Reach *reach = run->reach;
+    Rehearsal *rehearsal = rehearsal_create(run->model->arena, run->build->program, NULL);
+    rehearsal_run_to(rehearsal, MINIMUM(reach->rehearsed, run->frame_limit), reach->rehearsal_work);
+    // With no later frames to choose from, their time goes to more of the first.
+    const bool sees_ahead = rehearsal_frame(rehearsal) > reach->first_frames;
+    const uint32_t count = reach->first_frames + (sees_ahead ? 0 : reach->chosen_frames);
+    return run_first_frames(run, MINIMUM(count, run->frame_limit), summary) &&
+           run_later_frames(run, rehearsal, summary);
 }
 
 // The demo must also end when the button is pressed.
@@ -151,8 +157,7 @@ static bool run_demo(DemoRun *run, Text *summary) {
     }
     verify_summarize(summary, "the demo");
     if (!follow(run, program->demo->body, "in the demo") ||
-        (run->loop && !(run_first_frames(run, summary) && run_later_frames(run, summary))) ||
-        !run_to_end(run, run->loop ? 0 : STILL_FRAMES)) {
+        (run->loop && !run_loop(run, summary)) || !run_to_end(run, run->loop ? 0 : STILL_FRAMES)) {
         return false;
     }
     if (run->loop) {
