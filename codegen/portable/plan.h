@@ -23,6 +23,7 @@ typedef struct Step {
     const struct Step *body, *otherwise;
     const IrRoutine *routine;
     const Term **arguments; // a long, or the first unit of a buffer
+    bool is_tight;          // a loop whose counting is a fair share of its work
 } Step;
 
 typedef struct PortableFunction {

@@ -30,6 +30,12 @@ static const char *const HELPERS[HELPER_COUNT] = {
         "    const unsigned top = BLITC_WORD_BITS - 1;\n"
         "    return (a << ((unsigned)n & top)) | (a >> ((0 - (unsigned)n) & top));\n"
         "}\n",
+    [HELPER_UNROLL] =
+        "#if defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__ && __GNUC__ >= 8\n"
+        "#define BLITC_UNROLL _Pragma(\"GCC unroll 2\")\n"
+        "#else\n"
+        "#define BLITC_UNROLL\n"
+        "#endif\n",
 };
 
 // Copying a structure of units needs no memcpy, and no more alignment than a unit has. GCC and Clang

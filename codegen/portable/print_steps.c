@@ -118,7 +118,8 @@ static void print_block(Printer *printer, const Step *steps, const char *ending)
 static void print_loop(Printer *printer, const Step *step) {
     const size_t scope = arrlenu(printer->scope);
     const char *counter = name_local(printer, step->target);
-    text_format(printer->text, "for (long %s = ", counter);
+    printer->uses[HELPER_UNROLL] |= step->is_tight;
+    text_format(printer->text, "%sfor (long %s = ", step->is_tight ? "BLITC_UNROLL " : "", counter);
     print_line(printer, "", step->value, "; ");
     print_line(printer, "", step->condition, "; ");
     text_append(printer->text, counter);

@@ -15,6 +15,7 @@ typedef enum Helper {
     HELPER_SHIFT_RIGHT,
     HELPER_ROTATE_PAIR,
     HELPER_ROTATE_WORD,
+    HELPER_UNROLL,
     HELPER_COUNT,
 } Helper;
 

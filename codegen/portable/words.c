@@ -4,9 +4,8 @@
 
 enum { WIDEST_PAIR = 17 }; // pixels that lie in two units wherever they start
 
-// A row that may be so long is swept two words a round, if each word is little work. A fill is left
-// as the plain loop that compilers know for memset.
-enum { LONG_ROW_BITS = 6 * WIDEST_WORD, SMALL_EXPRESSION = 3 };
+// Where each word is little work, short rows and the words of long rows go two to a round.
+enum { SHORT_ROW_BITS = 2 * WIDEST_WORD, LONG_ROW_BITS = 6 * WIDEST_WORD, SMALL_EXPRESSION = 4 };
 
 // The new planes of one word, and where they go.
 typedef struct Outcome {
@@ -89,9 +88,17 @@ static void begin_gait(Sweep *sweep, Gait gait) {
     arrfree(sweep->alignments);
 }
 
+static bool is_little_work(const Area *area) {
+    return !area->through && area->value->size <= SMALL_EXPRESSION &&
+           (!is_planar(area) || area->anchor.surface->depth == 1);
+}
+
 static void open_rows(Sweep *sweep) {
     sweep->row =
         planner_open_count(sweep->planner, "row", sweep->area->height, sweep->area->is_upward);
+    arrlast(sweep->planner->blocks).header.is_tight =
+        sweep->gait != GAIT_UNIT && is_little_work(sweep->area) &&
+        sweep->span->high * sweep->unit_bits <= SHORT_ROW_BITS;
     sweep_begin_scope(sweep, &sweep->row_scope);
 }
 
@@ -132,12 +139,11 @@ static Outcome work_out_middle(Sweep *sweep, const Term *at) {
     return work_out(sweep, "word", sweep_constant(sweep, -1));
 }
 
+// A fill is left as the plain loop that compilers know for memset.
 static bool is_worth_doubling(const Sweep *sweep) {
     const Area *area = sweep->area;
     return sweep->gait == GAIT_WORD && sweep->span->high * sweep->unit_bits >= LONG_ROW_BITS &&
-           !area->is_leftward && !area->through && area->value->size <= SMALL_EXPRESSION &&
-           area->value->kind != IR_PIXEL_INTEGER &&
-           (!is_planar(area) || area->anchor.surface->depth == 1);
+           is_little_work(area) && !area->is_leftward && area->value->kind != IR_PIXEL_INTEGER;
 }
 
 static void sweep_middle(Sweep *sweep, const Term *lanes, const Term *last) {

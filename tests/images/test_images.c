@@ -321,6 +321,11 @@ static void damage_is_reported(void **state) {
         assert_null(load((Bytes){copy, ilbm.size}, 0));
         assert_reported(CASES[i].words);
     }
+    assert_null(load(form_of((Bytes[]){chunk_of(ilbm, "BMHD")}, 1), 0));
+    assert_reported("is damaged: its BODY chunk is missing");
+    const uint8_t indices[] = {0, 3};
+    assert_null(load(image_write_indices(arena, 2, 1, indices, 1, NULL), 0));
+    assert_reported("is a damaged PNG: it uses colour 3, but its palette has 2");
     const Bytes inks[] = {chunk_of(ilbm, "BMHD"), LITERAL("CMYK\0\0\0\4cmyk"),
                           chunk_of(ilbm, "BODY")};
     assert_null(load(form_of(inks, COUNT_OF(inks)), 0));

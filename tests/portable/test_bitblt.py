@@ -19,7 +19,7 @@ class Bitblt(Case):
         self.command('qemu-m68k', './a.out', CASES // 2)
 
     def test_installed_library_links_through_pkg_config(self):
-        environment = {name: value for name, value in os.environ.items() if name in ('PATH', 'HOME')}
+        environment = {'PATH': os.environ['PATH']}
         self.command('make', '-C', ROOT, 'install-bitblt', f'BUILD={self.folder}/build',
                      f'PREFIX={self.folder}/usr', 'CFLAGS=-O2', env=environment)
         environment['PKG_CONFIG_PATH'] = f'{self.folder}/usr/lib/pkgconfig'

@@ -34,7 +34,7 @@ class Targets(Runner):
     def test_random_statements(self):
         for seed in SEEDS:
             with self.subTest(seed):
-                self.check(random_program(2002 + seed, 25, calculates=False), ['optimized'],
+                self.check(random_program(2000 + seed, 25, calculates=False), ['optimized'],
                            ['a500', 'a1200', 'firestorm'])
 
     def test_random_statements_that_the_xy2000_accepts(self):

@@ -40,37 +40,62 @@ static void a_line_is_clipped_pixel_by_pixel(void **state) {
     assert_int_equal(ppu->counts.pixels, 6);
 }
 
-static void wrong_text_is_a_fault(void **state) {
-    static const char *const ASSEMBLY[] = {"PBLIT\nRET",
-                                           "JMP @nowhere",
-                                           "LDX #1",
-                                           "go:\nRET",
-                                           "INT $03\nRET",
-                                           "LDX Y\nRET",
-                                           "LDC #16\nPPIXEL\nRET",
-                                           "CALL @go",
-                                           "LDC #9\nMEMCOPY\nRET"};
-    static const char *const BASIC[] = {"10 PPIXEL X,0,0:RETURN",
-                                        "10 GOTO 20",
-                                        "10 READ A:RETURN",
-                                        "10 A=1",
-                                        "10 GOSUB 10",
-                                        "10 PPIXEL 1/2,0,0:RETURN",
-                                        "10 RETURN\n5 RETURN",
-                                        "10 PLINE 1,2:RETURN"};
-    for (size_t i = 0; i < COUNT_OF(ASSEMBLY); i++) {
-        assert_string_not_equal(run_assembly(ASSEMBLY[i])->fault, "");
+static void assert_fault(const Ppu *ppu, const char *words) {
+    if (!strstr(ppu->fault, words)) {
+        fail_msg("'%s' is not in '%s'", words, ppu->fault);
     }
-    for (size_t i = 0; i < COUNT_OF(BASIC); i++) {
-        assert_string_not_equal(run_basic(BASIC[i])->fault, "");
+}
+
+static void wrong_assembly_is_a_fault(void **state) {
+    static const char *const CASES[][2] = {
+        {"PBLIT\nRET", "is no instruction with these operands"},
+        {"LDX Y\nRET", "is no instruction with these operands"},
+        {"LDX 5\nRET", "is no operand"},
+        {"JMP @nowhere", "is not defined"},
+        {"go:\nRET", "is defined twice"},
+        {"LDX #1", "the code runs into data, or makes an unknown INT call"},
+        {"INT $03\nRET", "unknown INT call"},
+        {"LDC #16\nPPIXEL\nRET", "the PPU is given the colour 16"},
+        {"CALL @go", "is missing, or runs too long or too deep"},
+        {"LDC #9\nMEMCOPY\nRET", "bytes is empty, overlaps or leaves its bank"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_fault(run_assembly(CASES[i][0]), CASES[i][1]);
     }
+}
+
+static void wrong_basic_is_a_fault(void **state) {
+    static const char *const CASES[][2] = {
+        {"10 PPIXEL X,0,0:RETURN", "a variable is read before it is set"},
+        {"10 GOTO 20", "a line is missing"},
+        {"10 READ A:RETURN", "the DATA runs out"},
+        {"10 A=1", "the subroutine does not return"},
+        {"10 GOSUB 10", "the calls are too deep"},
+        {"10 PPIXEL 1/2,0,0:RETURN", "a number is out of range"},
+        {"10 RETURN\n5 RETURN", "is out of order"},
+        {"10 PLINE 1,2:RETURN", "a syntax error"},
+        {"10 POKE 3,0,256:RETURN", "a byte of data, or its address, is out of range"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_fault(run_basic(CASES[i][0]), CASES[i][1]);
+    }
+}
+
+static void slanted_lines_are_a_fault_unless_trusted(void **state) {
+    Ppu *ppu = ppu_create(arena, &(PpuProfile){.trusts_slanted_lines = false});
+    ppu_line(ppu, (int32_t[]){0, 0, 5, 5, 1});
+    assert_string_equal(ppu->fault, "");
+    ppu_line(ppu, (int32_t[]){0, 0, 5, 2, 1});
+    assert_fault(ppu, "PLINE is given a slanted line, whose pixels are unknown");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pixels_are_nibbles_and_bounds_are_checked),
         cmocka_unit_test(a_line_is_clipped_pixel_by_pixel),
-        cmocka_unit_test(wrong_text_is_a_fault),
+        cmocka_unit_test(wrong_assembly_is_a_fault),
+        cmocka_unit_test(wrong_basic_is_a_fault),
+        cmocka_unit_test(slanted_lines_are_a_fault_unless_trusted),
     };
     arena = arena_create();
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

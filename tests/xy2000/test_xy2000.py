@@ -86,7 +86,8 @@ class Xy2000(Case):
                    '    line_registers: {x0: A, y0: B, x1: X, y1: Y, color: K}\n'
                    '    spellings: {basic_line: LINE}\n')
         summary, assembly, basic = self.build(
-            SCREEN + 'blit slope() { line(screen, 0, 0, 29, 2, color: 6) }', '--target', 'mine.yaml')
+            SCREEN + 'blit slope() { line(screen, 0, 0, 29, 2, color: 6) }',
+            '--target', 'mine.yaml')
         self.assertIn('makes 3 calls', summary)
         self.assertIn('LDK #6', assembly)
         self.assertIn(' LINE X+A', basic)

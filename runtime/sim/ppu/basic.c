@@ -242,7 +242,9 @@ static bool run_ppu_command(PpuBasic *program) {
         if (accept(program, program->ppu->profile->words[COMMANDS[i].word])) {
             int32_t arguments[5];
             for (size_t at = 0; at < COMMANDS[i].count; at++) {
-                at ? expect(program, ",") : (void)0;
+                if (at > 0) {
+                    expect(program, ",");
+                }
                 arguments[at] = whole(program, expression(program), COMMANDS[i].high);
             }
             COMMANDS[i].function(program->ppu, arguments);
