@@ -84,25 +84,6 @@ const AsmLine *asm_image_line(const AsmImage *image, uint32_t address) {
     return NULL;
 }
 
-bool asm_image_address_of_line(const AsmImage *image, const Source *source, uint32_t line,
-                               uint32_t *address) {
-    if (line == 0 || line > arrlenu(source->line_starts)) {
-        return false;
-    }
-    uint32_t nearest = UINT32_MAX;
-    FOR_EACH (segment, image->segments) {
-        FOR_EACH (made, segment->section->lines) {
-            const uint32_t offset = made->position.offset;
-            if (made->position.source == source && offset >= source->line_starts[line - 1] &&
-                offset < nearest) {
-                nearest = offset;
-                *address = segment->address + made->offset;
-            }
-        }
-    }
-    return nearest != UINT32_MAX;
-}
-
 static uint64_t end_of(const AsmSegment *segment) {
     return segment->address + (uint64_t)segment->bytes.size;
 }

@@ -2,6 +2,7 @@
 #include "asm/link.h"
 
 #include "base/array.h"
+#include "base/suggestion.h"
 
 // Where a module's section went.
 typedef struct Part {
@@ -198,19 +199,36 @@ const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModul
     return renamed ? link_by_name(arena, diagnostics, &renamed, 1) : linked;
 }
 
+static void report_import(Diagnostics *diagnostics, const AsmModule *module,
+                          const AsmRelocation *relocation) {
+    enum { SUGGESTION_LIMIT = 10000 };
+    Suggestion suggestion = {.wanted = relocation->symbol};
+    diagnostics_error(diagnostics, relocation->position, "'%s' is not defined", relocation->symbol);
+    for (ptrdiff_t i = 0; i < MINIMUM(arrlen(module->symbols), SUGGESTION_LIMIT); i++) {
+        const AsmSymbol *symbol = &module->symbols[i];
+        if (strcmp(symbol->name, relocation->symbol) == 0) {
+            diagnostics_note(diagnostics, symbol->position, "this one is private to its file");
+            diagnostics_cure(diagnostics, "export it there with 'xdef %s'", symbol->name);
+            return;
+        }
+        suggestion_consider(&suggestion, symbol->name);
+    }
+    if (!suggestion_offer(&suggestion, diagnostics)) {
+        diagnostics_cure(diagnostics, "add the file that exports it with 'xdef'");
+    }
+}
+
 bool asm_check_complete(Diagnostics *diagnostics, const AsmModule *module) {
-    bool is_complete = true;
+    uint32_t reported = 0;
     FOR_EACH (section, module->sections) {
         FOR_EACH (relocation, section->relocations) {
-            if (relocation->section == ASM_IMPORTED && !diagnostics_is_full(diagnostics)) {
-                diagnostics_error(diagnostics, relocation->position, "'%s' is not defined",
-                                  relocation->symbol);
-                diagnostics_cure(diagnostics, "add the file that exports it with 'xdef'");
+            // A macro repeats one position, which the limit on errors does not count again.
+            if (relocation->section == ASM_IMPORTED && reported++ < 10 * DIAGNOSTICS_ERROR_LIMIT) {
+                report_import(diagnostics, module, relocation);
             }
-            is_complete &= relocation->section != ASM_IMPORTED;
         }
     }
-    return is_complete;
+    return reported == 0;
 }
 
 bool asm_apply_relocation(Diagnostics *diagnostics, const AsmRelocation *relocation, uint8_t *bytes,

@@ -44,7 +44,3 @@ bool asm_image_symbol(const AsmImage *image, const char *name, uint32_t *address
 
 // The line whose bytes hold the address, or NULL.
 const AsmLine *asm_image_line(const AsmImage *image, uint32_t address);
-
-// The address of the first byte made at or after that line of the source, counted from 1.
-bool asm_image_address_of_line(const AsmImage *image, const Source *source, uint32_t line,
-                               uint32_t *address);

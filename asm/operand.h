@@ -27,7 +27,7 @@ typedef enum Mode {
 typedef enum Size { SIZE_NONE, SIZE_BYTE, SIZE_WORD, SIZE_LONG, SIZE_QUAD, SIZE_EXTENDED } Size;
 
 // Registers count from d0 to a7, and go on with these.
-enum { REGISTER_A0 = 8, REGISTER_PC = 16, REGISTER_ZPC = 17 };
+enum { REGISTER_A0 = 8, REGISTER_PC = 16, REGISTER_ZPC = 17, REGISTER_ZD0 = 32 };
 
 typedef enum Indirection { INDIRECTION_NONE, INDIRECTION_PRE, INDIRECTION_POST } Indirection;
 
@@ -61,8 +61,9 @@ typedef struct Operand {
     Mode mode;
     uint8_t first; // registers
     uint8_t second;
-    uint16_t list; // bit 0 is d0
-    bool has_base; // `first` takes part in the address
+    uint16_t list;       // bit 0 is d0
+    bool has_base;       // `first` takes part in the address
+    bool has_suppressed; // za0 or zd0 is written: the mode is a 68020's, and leaves it out
     bool has_field;
     Indirection indirection;
     Index index;

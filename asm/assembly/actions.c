@@ -121,17 +121,22 @@ static uint8_t scale_exponent(Parse *parse, const Value *scale, Span span) {
 void asm_add_register(Parse *parse, int32_t number, Size size, const Value *scale, Span span) {
     Operand *operand = &parse->operand;
     const bool is_after_brackets = operand->indirection && !parse->is_in_brackets;
-    if (number >= REGISTER_A0 && !operand->has_base && !is_after_brackets && !size && !scale) {
-        operand->has_base = true;
+    const bool is_suppressed = number >= REGISTER_ZD0;
+    const bool lacks_base = !operand->has_base && operand->first == 0;
+    number -= is_suppressed ? REGISTER_ZD0 : 0;
+    operand->has_suppressed |= is_suppressed;
+    if (number >= REGISTER_A0 && lacks_base && !is_after_brackets && !size && !scale) {
+        operand->has_base = !is_suppressed;
         operand->first = (uint8_t)number;
     } else if (operand->index.is_present) {
         asm_parse_fail(parse, span, "an address has at most a base register and an index");
     } else if (size == SIZE_BYTE) {
         asm_parse_fail(parse, span, "an index is a word or a long");
     } else if (check_is_general(parse, number, span)) {
-        operand->index = (Index){true, size == SIZE_LONG, (uint8_t)number,
+        operand->index = (Index){!is_suppressed, size == SIZE_LONG, (uint8_t)number,
                                  scale ? scale_exponent(parse, scale, span) : 0};
-        operand->indirection = is_after_brackets ? INDIRECTION_POST : operand->indirection;
+        operand->indirection =
+            is_after_brackets && !is_suppressed ? INDIRECTION_POST : operand->indirection;
     }
 }
 
@@ -163,7 +168,8 @@ void asm_close_brackets(Parse *parse) {
 // addresses.c widens the mode later if the displacement needs it.
 void asm_finish_address(Parse *parse) {
     Operand *operand = &parse->operand;
-    const bool is_indexed = operand->index.is_present || operand->indirection;
+    const bool is_indexed =
+        operand->index.is_present || operand->has_suppressed || operand->indirection;
     if (operand->has_base && operand->first >= REGISTER_PC) {
         operand->mode =
             is_indexed || operand->first == REGISTER_ZPC ? MODE_PC_INDEXED : MODE_PC_DISPLACED;
@@ -204,7 +210,7 @@ void asm_set_indirect_pair(Parse *parse, int32_t second, Span span) {
     const Operand *operand = &parse->operand;
     const uint8_t first = operand->has_base ? operand->first : operand->index.number;
     if (operand->has_base == operand->index.is_present || operand->displacement.is_present ||
-        operand->indirection || operand->index.scale) {
+        operand->indirection || operand->index.scale || operand->has_suppressed) {
         asm_parse_fail(parse, span, "each half of this pair is a lone register");
     }
     check_is_general(parse, MAXIMUM(first, second), span);

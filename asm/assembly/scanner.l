@@ -115,6 +115,7 @@ STRING \"([^"\n]|\"\")*\"|'([^'\n]|'')*'
 @[0-7]+         { NUMBER(1, 8); }
 d[0-7]          { REGISTER(yytext[1] - '0'); }
 a[0-7]          { REGISTER(yytext[1] - '0' + REGISTER_A0); }
+z[ad][0-7]      { REGISTER(REGISTER_ZD0 + yytext[2] - '0' + ((yytext[1] | ' ') == 'a') * REGISTER_A0); }
 sp              { REGISTER(REGISTER_A0 + 7); }
 pc              { REGISTER(REGISTER_PC); }
 zpc             { REGISTER(REGISTER_ZPC); }

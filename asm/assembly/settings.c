@@ -141,6 +141,7 @@ const Directive ASM_SETTING_DIRECTIVES[] = {
     IGNORED("spc"), IGNORED("idnt"), IGNORED("output"), IGNORED("comment"), IGNORED("msource"),
     IGNORED("far"), IGNORED("fpu"), IGNORED("jumpptr"), IGNORED("jumperr"), IGNORED("symdebug"),
     IGNORED("linedebug"), IGNORED("debug"), IGNORED("dsource"), IGNORED("vdebug"),
+    IGNORED("auto"), IGNORED("load"), IGNORED("showoffset"), IGNORED("mc68881"), IGNORED("mc68882"),
     {0},
 };
 // clang-format on

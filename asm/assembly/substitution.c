@@ -74,7 +74,9 @@ static uint32_t put_escape(Assembly *assembly, const MacroCall *call, uint32_t a
         text_format(&assembly->expansion, "%u", span.end - span.start);
         return 2;
     }
-    if (first == '#') {
+    if (first == '\\') {
+        text_append(&assembly->expansion, "\\");
+    } else if (first == '#') {
         text_format(&assembly->expansion, "%u", call->count);
     } else if (first == '.' || first == '+' || first == '-') {
         put_selected(assembly, call, (first == '+') - (first == '-'));

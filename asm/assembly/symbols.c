@@ -133,8 +133,9 @@ static bool is_register_name(const Assembly *assembly, Span span) {
     if (span.end - span.start > 3) {
         return false;
     }
-    return (span.end - span.start == 2 && strchr("dDaA", name[0]) && name[1] >= '0' &&
-            name[1] <= '7') ||
+    const uint32_t letter = span.end - span.start == 3 && (name[0] | ' ') == 'z';
+    return (span.end - span.start == letter + 2 && strchr("dDaA", name[letter]) &&
+            name[letter + 1] >= '0' && name[letter + 1] <= '7') ||
            asm_span_is(assembly, span, "sp") || asm_span_is(assembly, span, "pc") ||
            asm_span_is(assembly, span, "zpc") || asm_special_register(assembly, span, false);
 }

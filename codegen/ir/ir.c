@@ -56,7 +56,9 @@ static const char *const CPU_REGISTERS[] = {
 static const char *const ASSEMBLER_SYMBOLS[] = {"CARG", "NARG", "REPTN", "__FO", "__RS", "__SO"};
 
 static bool is_cpu_register(const char *name) {
-    const size_t letters = strncasecmp(name, "fp", 2) == 0 ? 2 : strspn(name, "adAD") > 0;
+    const bool has_two =
+        !strncasecmp(name, "fp", 2) || !strncasecmp(name, "za", 2) || !strncasecmp(name, "zd", 2);
+    const size_t letters = has_two ? 2 : strspn(name, "adAD") > 0;
     bool is_register =
         letters && name[letters] >= '0' && name[letters] <= '7' && !name[letters + 1];
     for (size_t i = 0; i < COUNT_OF(CPU_REGISTERS); i++) {

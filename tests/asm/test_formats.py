@@ -100,8 +100,14 @@ class Formats(Case):
             self.assertEqual(self.blitc('disasm', 'again/' + name).stdout, first)
 
     def test_a_tiny_hunk_file_may_declare_many_zeros(self):
-        self.write('large.exe', struct.pack('>10I', 1011, 0, 1, 0, 0, 15_000_000, 1001, 1, 0x4e714e75, 1010))
+        self.write('large.exe',
+                   struct.pack('>10I', 1011, 0, 1, 0, 0, 15_000_000, 1001, 1, 0x4e714e75, 1010))
         self.assertIn('ds.b\t59999996', self.blitc('disasm', 'large.exe').stdout)
+
+    def test_elf_files_are_refused_as_input(self):
+        self.blitc('asm', 'main.s', '-o', 'main.o', '--format', 'elf')
+        self.assertIn('does not read ELF files', self.blitc('disasm', 'main.o', status=1).stderr)
+        self.assertIn('in ELF format', self.blitc('asm', 'main.o', '-o', 'x.exe', status=1).stderr)
 
     def test_a_damaged_hunk_file_is_refused(self):
         self.blitc('asm', 'main.s', '-o', 'main.o')

@@ -51,10 +51,16 @@ class Syntax(Assembling):
                              '--org', '0x70000')
         self.assertEqual(code.hex(), '0010fffe00010007')
 
+    def test_ignoring_case_keeps_the_first_spelling_for_other_files(self):
+        self.write('other.s', 'Draw:: rts\n')
+        code = self.assemble('Top jsr Draw\n jsr DRAW\n bra.s TOP\n dc.w size\n', 'other.s',
+                             '--ignore-case', '-D', 'Size=3')
+        self.assertEqual(code.hex(), '4eb900000010' * 2 + '60f200034e75')
+
     def test_map_depfile_and_target(self):
         self.write('part.i', 'two dc.w 1,2,3\n')
-        self.assemble('SIZE equ 9\none extb.l d0\n include part.i\n', '--org', '0x100', '--target', 'a1200',
-                      '--map', 'out.json', '--depfile', 'out.d')
+        self.assemble('SIZE equ 9\none extb.l d0\n include part.i\n', '--org', '0x100',
+                      '--target', 'a1200', '--map', 'out.json', '--depfile', 'out.d')
         self.assertEqual(json.loads(self.read('out.json')), {'symbols': {
             'one': {'address': 0x100, 'size': 2}, 'two': {'address': 0x102, 'size': 6}}})
         self.assertIn(b'part.i', self.read('out.d'))
@@ -88,6 +94,7 @@ class Limits(Case):
                 (' ds.l $7fffffff\n', 'bytes of output'),
                 (' rept 2000\n org REPTN*2\n nop\n endr\n', 'sections'),
                 (' rept 20000\n if 1\n endr\n', 'nested conditions'),
+                (' include ' + 'a/' * 600, 'characters in a path'),
                 ('x' * 300 + ' nop\n', 'characters in a name'),
                 (' dc.w ' + '(' * 5000 + '1' + ')' * 5000, 'nested too deeply'),
                 ('a equ b\nb equ a\n dc.w a\n', 'circular'),

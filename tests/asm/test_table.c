@@ -120,8 +120,6 @@ static void addresses_and_lines_map_both_ways(void **state) {
     assert_true(line->is_instruction);
     assert_null(asm_image_line(image, 0x1008));
     assert_int_equal(position_line(asm_image_line(image, 0x8000)->position), 5);
-    assert_true(asm_image_address_of_line(image, line->position.source, 2, &address));
-    assert_int_equal(address, 0x1002);
     assert_true(asm_image_symbol(image, "here", &address));
     assert_int_equal(bytes_read_big(image->segments[0].bytes.data + 4, 4), address);
     arena_destroy(arena);

@@ -1,0 +1,1 @@
+; run: disasm {} --emit c

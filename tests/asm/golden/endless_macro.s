@@ -1,0 +1,5 @@
+; run: asm {} -o {out}/out.bin
+again	macro
+	again
+	endm
+	again

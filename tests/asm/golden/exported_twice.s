@@ -1,0 +1,2 @@
+; run: asm {} {} -o {out}/out.exe
+start::	rts

@@ -1,0 +1,2 @@
+; run: asm {} -o {out}/out.adf
+	ds.b	900000

@@ -1,0 +1,3 @@
+; run: asm {} -o {out}/out.bin
+	org	$fffffffe
+	dc.l	1

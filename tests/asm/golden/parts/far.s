@@ -1,0 +1,2 @@
+far::	rts
+hidden	rts

@@ -1,0 +1,1 @@
+; run: asm {} -o {out}/out.rom

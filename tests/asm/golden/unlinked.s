@@ -1,0 +1,3 @@
+; run: asm {} parts/far.s -o {out}/out.exe
+	jsr	hidden
+	jsr	Far
