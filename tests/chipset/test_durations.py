@@ -94,12 +94,13 @@ def blitting_list(planes, cases):
 
 
 def shown_durations(picture, cases):
+    """In colour clocks of the picture, which has none for the horizontal blank."""
     width, _, pixels = picture
     found = []
     for band, (_, _, _, slot) in enumerate(cases):
         first = (32 - 26 + band * BAND) * width
-        y, x = divmod(pixels.index(b'\xff\xff\xff', 3 * first) // 3 - first, width)
-        found.append(y * LINE + (0x5c + x // 2) // 2 - slot)
+        distance = pixels.index(b'\xff\xff\xff', 3 * first) // 3 - first
+        found.append(0x5c // 2 + distance // 4 - slot)
     return found
 
 

@@ -10,7 +10,6 @@ An executable is run by the built-in AROS ROM, and ends the run by returning. A 
 AROS. Any program can end the run with QUIT. One that never ends is watched with `until`.
 Hold a picture for four frames before the end: FS-UAE does not show every frame.
 """
-import contextlib
 import functools
 import os
 import struct
@@ -28,7 +27,7 @@ Program = Union[bytes, Path, None]
 QUIT = bytes.fromhex('4878000d 4eb900f0ff60 60fe')  # pea 13; jsr $f0ff60; bra *
 FAST_RAM_ADDRESS = 0x200000
 ROM_SIZE = 0x80000
-POLL_SECONDS, DEADLOCK_SECONDS, MOST_DEADLOCKS = 0.02, 2, 10
+POLL_SECONDS = 0.02
 
 # What `target=` sets, for each PAL profile. NAME_ntsc adds NTSC.
 TARGETS: dict[str, dict[str, object]] = {
@@ -177,51 +176,45 @@ def _take_screenshot(folder: Path, is_ntsc: bool, unfinished: int) -> Optional[S
     return screen
 
 
-class _Deadlock(Exception):
-    """FS-UAE 3.1.66 locks up for good if a second passes with no frame, as on a busy machine."""
+# FS-UAE 3.1.66 locks up for good if its video thread waits a second for a frame, as on a busy
+# machine. This library is put in front of GLib to make that wait endless.
+ENDLESS_WAIT = b'''
+void g_cond_wait(void *condition, void *mutex);
+int g_cond_wait_until(void *condition, void *mutex, long long end) {
+    g_cond_wait(condition, mutex);
+    return 1;
+}
+'''
 
 
-def _seconds_run(stat: str) -> float:
-    return sum(map(int, stat.split()[13:15])) / os.sysconf('SC_CLK_TCK')
+@functools.cache
+def _endless_wait_library() -> bytes:
+    with tempfile.TemporaryDirectory(prefix='blitc-uae.') as scratch:
+        subprocess.run(['cc', '-shared', '-fPIC', '-xc', '-', '-o', 'wait.so'], input=ENDLESS_WAIT,
+                       cwd=scratch, check=True)
+        return Path(scratch, 'wait.so').read_bytes()
 
 
-class _Thread:
-    """One of the emulator's threads, as /proc shows it."""
-
-    def __init__(self, process: int, name: str):
-        self.tasks, self.name = Path(f'/proc/{process}/task'), name
-        self.last_switches, self.since = '', time.monotonic()
-
-    def _read(self, file: str) -> str:
-        for task in self.tasks.iterdir():
-            with contextlib.suppress(OSError):  # other threads come and go
-                if (task / 'comm').read_text().strip() == self.name:
-                    return (task / file).read_text()
-        return ''
-
-    def seconds_asleep(self) -> float:
-        """Without a break, as far as earlier calls saw. Waiting for a core is not sleeping."""
-        status = self._read('status')
-        switches = status.partition('voluntary_ctxt_switches')[2]
-        if '(sleeping)' not in status or switches != self.last_switches:
-            self.last_switches, self.since = switches, time.monotonic()
-        return time.monotonic() - self.since
-
-    def seconds_run(self) -> float:
-        return _seconds_run(self._read('stat'))
+def _seconds_run(task: Path) -> float:
+    return sum(map(int, (task / 'stat').read_text().split()[13:15])) / os.sysconf('SC_CLK_TCK')
 
 
-def _let_video_finish(video: _Thread) -> None:
-    """Waits until the last frame is written. The thread then sleeps, or spins in its deadlock."""
-    start = video.seconds_run()
-    while video.seconds_asleep() < 2 * POLL_SECONDS and video.seconds_run() < start + 0.2:
+def _let_video_finish(video: Path) -> None:
+    """Waits until the thread sleeps, with the last frame written, or has had time to write it."""
+    start, before = _seconds_run(video), ''
+    while _seconds_run(video) < start + 0.2:
+        status = (video / 'status').read_text()
+        if status == before and '(sleeping)' in status:
+            return
+        before = status
         time.sleep(POLL_SECONDS)
 
 
 def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
              until: Optional[Callable[[Screenshot], bool]]) -> Run:
     environment = {'PATH': os.environ['PATH'], 'HOME': str(folder), 'SDL_VIDEODRIVER': 'dummy',
-                   'SDL_AUDIODRIVER': 'dummy'}
+                   'SDL_AUDIODRIVER': 'dummy', 'LD_PRELOAD': './wait.so'}
+    (folder / 'wait.so').write_bytes(_endless_wait_library())
     if wants_screen:
         environment['SDL_VIDEO_DUMMY_SAVE_FRAMES'] = '1'
     log, deadline = folder / 'fs-uae.log.txt', time.monotonic() + timeout
@@ -229,19 +222,18 @@ def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
     emulator = subprocess.Popen(['fs-uae', 'run.fs-uae'], cwd=folder, env=environment,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                                 stderr=subprocess.DEVNULL)
-    emulation, video = _Thread(emulator.pid, 'emulation'), _Thread(emulator.pid, 'fs-uae')
+    process = Path(f'/proc/{emulator.pid}')
+    video = process / f'task/{emulator.pid}'  # the main thread
     try:
         while not ended and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
             ended = log.exists() and b'real_main returned' in log.read_bytes()
             assert ended or emulator.poll() is None, 'FS-UAE died'
-            if not ended and emulation.seconds_asleep() > DEADLOCK_SECONDS:
-                raise _Deadlock
             newer = _take_screenshot(folder, is_ntsc, 1)
             screen = newer or screen
             if until and newer and until(newer):
                 return Run(False, b'', {}, screen, 0)
-        seconds = _seconds_run(Path(f'/proc/{emulator.pid}/stat').read_text()) - video.seconds_run()
+        seconds = _seconds_run(process) - _seconds_run(video)
         if wants_screen and ended:
             _let_video_finish(video)
     finally:
@@ -251,17 +243,6 @@ def _emulate(folder: Path, wants_screen: bool, is_ntsc: bool, timeout: float,
     return Run(ended, b'', {}, _take_screenshot(folder, is_ntsc, 0) or screen, seconds)
 
 
-def _again_after_deadlock(function: Callable[..., Run]) -> Callable[..., Run]:
-    @functools.wraps(function)
-    def attempts(*arguments: object, **options: object) -> Run:
-        for _ in range(MOST_DEADLOCKS):
-            with contextlib.suppress(_Deadlock):
-                return function(*arguments, **options)
-        raise AssertionError(f'FS-UAE locked up {MOST_DEADLOCKS} times in a row')
-    return attempts
-
-
-@_again_after_deadlock
 def run(binary: Program = None, exe: Program = None, adf: Program = None, *, target: str = 'a500',
         org: int = 0x2000, screenshot: bool = False,
         until: Optional[Callable[[Screenshot], bool]] = None,

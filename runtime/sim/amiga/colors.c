@@ -242,7 +242,8 @@ void colors_draw(Amiga *amiga, uint32_t from, uint32_t to) {
         return;
     }
     const Stretch stretch = {MAXIMUM(from, FIRST_VISIBLE_COLUMN) << denise->shift,
-                             to << denise->shift, amiga->fields[0]->rows[denise->line]};
+                             to << denise->shift,
+                             amiga->fields[0]->pixels + field_row(denise->line, denise->shift)};
     if (from < denise->shown_from || !denise->is_in_window) {
         denise->held_color = denise->palette[0];
         draw_border(amiga, stretch);

@@ -73,13 +73,14 @@ static void refine(Amiga *amiga, uint32_t shift) {
         return;
     }
     const uint32_t change = shift - denise->shift;
-    uint32_t *row = amiga->fields[0]->rows[denise->line];
+    const uint32_t *coarse = amiga->fields[0]->pixels + field_row(denise->line, denise->shift);
+    uint32_t *fine = amiga->fields[0]->pixels + field_row(denise->line, shift);
     for (uint32_t i = (uint32_t)BUFFER_COLUMNS << shift; i-- > 0;) {
         denise->playfield[i] = denise->playfield[i >> change];
         denise->sprites[i] = denise->sprites[i >> change];
     }
     for (uint32_t i = denise->drawn << shift; i-- > 0;) {
-        row[i] = row[i >> change];
+        fine[i] = coarse[i >> change];
     }
     denise->shift = shift;
 }

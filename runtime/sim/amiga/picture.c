@@ -48,7 +48,7 @@ static void cut_row(const Amiga *amiga, const Field *field, AmigaWindow window, 
     const uint32_t end = MINIMUM(window.column + window.columns, END_COLUMN) << window.resolution;
     const uint32_t left = window.column << window.resolution;
     const uint32_t shift = field->shifts[line];
-    const uint32_t *row = field->rows[line];
+    const uint32_t *row = field->pixels + field_row(line, shift);
     for (uint32_t x = first; x < end; x++) {
         pixels[x - left] = row[x << shift >> window.resolution] & COLOR_BITS;
     }

@@ -19,6 +19,7 @@ enum {
     END_COLUMN = 0x1d4,
     BUFFER_COLUMNS = END_COLUMN + 192, // a delayed 64-pixel fetch may hang over the edge
     BLOCK_PIXELS = 4,                  // loops over this many become vector instructions
+    ROW_COLUMNS = END_COLUMN + BLOCK_PIXELS,
     WATCH_PAGE_BITS = 7,
     MOST_CHIP_RAM = 2 * 1024 * 1024,
 };
@@ -183,8 +184,14 @@ typedef struct Field {
     uint32_t right;
     AmigaResolution resolution;
     uint8_t shifts[AMIGA_MOST_LINES];
-    uint32_t rows[AMIGA_MOST_LINES][END_COLUMN * 4 + BLOCK_PIXELS];
+    uint32_t pixels[(1 + 2 + 4) * AMIGA_MOST_LINES * ROW_COLUMNS];
 } Field;
+
+// Where a row starts in Field.pixels. Each resolution has rows of its own, so that a lores frame
+// touches few pages of memory.
+static inline size_t field_row(uint32_t line, uint32_t shift) {
+    return (((size_t)AMIGA_MOST_LINES + line) * (1U << shift) - AMIGA_MOST_LINES) * ROW_COLUMNS;
+}
 
 typedef struct Guarded {
     Span allowed;
