@@ -185,7 +185,7 @@ class Lists(Case):
             copper view {
                 display(s, palette: [0])
                 for i in 0..3 { sprite(dot, 16 * i, 0, palette: [0, i < 2 ? $f00 : $00f]) }
-                sprite(pair, 0, 10)
+                sprite(pair, 0, 10, palette: [0, $f00, 0, 0, $0f0])
             }''')
         self.assertEqual([pixel(x, 0) for x in (0, 16, 32)], ['ff0000', 'ff0000', '0000ff'])
 
