@@ -119,17 +119,18 @@ class RandomList:
             setup += pointer(BPL1PT + 4 * plane, NOISE + offset)
         self.words += wait(line, 0x10) + setup + wait(line + 1, 0x10) + [BPLCON0, bplcon0]
         for each in range(line + 1, line + BAND - 2, 2) if not bplcon0 & HAM else []:
-            self.write_effects(each, stop)
+            self.write_effects(each, bplcon0, stop)
         self.words += wait(line + BAND - 1, 0x10) + [BPLCON0, bplcon0 & (INTERLACE | 1) | 0x200]
         if line + BAND == 256:
             self.words += wait(255, 0xde)
 
-    def write_effects(self, line, fetch_stop):
+    def write_effects(self, line, bplcon0, fetch_stop):
         """Short enough to end within two lines, whatever the planes leave free."""
         rng = self.rng
         slot = rng.randrange(0, self.slots, 2)
         effects = wait(line, slot)
-        for _ in range(rng.randint(1, 3) if 'colors' in self.features else 0):
+        most_colors = 12 if 'each-depth' in self.features else 3
+        for _ in range(rng.randint(1, most_colors) if 'colors' in self.features else 0):
             if self.chance('skips', 0.3):
                 effects += [wait(line, rng.randrange(0, 0xe2, 2))[0], 0xffff]
             elif self.chance('masks', 0.3):
@@ -147,6 +148,8 @@ class RandomList:
             effects += [BPL1PT + 4 * rng.randrange(4) + 2, address & 0xffff]
         if self.chance('mid-priority', 0.5):
             effects += [BPLCON2, self.priorities()]
+        if self.chance('mid-dual', 0.5) and 0x48 <= slot < 0xd0 and bplcon0 >> 12 < 6:
+            effects += [BPLCON0, bplcon0 | DUAL * rng.getrandbits(1)]
         if self.chance('mid-flip', 0.5):
             effects += [BPLCON4, rng.getrandbits(8) << 8 | 0x11]
         if self.chance('mid-window', 0.5):

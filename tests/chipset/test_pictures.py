@@ -70,8 +70,9 @@ class RandomLists(Witnessed):
         self.compare('a500', 'hires mid-modulo mid-pointer')
         self.compare('a500', 'hires mid-scroll')
 
-    def test_ocs_window_changed_in_the_line(self):
+    def test_ocs_window_and_playfields_changed_in_the_line(self):
         self.compare('a500', 'mid-window')
+        self.compare('a500', 'mid-dual')
 
     def test_ocs_interlace(self):
         self.compare('a500', 'interlace hires')

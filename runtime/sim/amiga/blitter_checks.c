@@ -121,8 +121,8 @@ static void require_chip_ram(Amiga *amiga, AmigaChannel channel) {
     if (span.low < 0 || span.high > amiga->chip_ram_size) {
         hazard_report(amiga, AMIGA_HAZARD_DMA_OUTSIDE_CHIP, blitter->blit.origin,
                       "the blit's channel %c reaches $%06" PRIx32 ", and chip RAM ends at $%06x",
-                      "ABCD"[channel], (uint32_t)(span.low < 0 ? span.low : span.high - 2),
-                      amiga -> chip_ram_size);
+                      'A' + channel, (uint32_t)(span.low < 0 ? span.low : span.high - 2),
+                      amiga->chip_ram_size);
     }
 }
 

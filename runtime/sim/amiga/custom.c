@@ -65,8 +65,10 @@ static uint16_t stored_value(const Amiga *amiga, uint32_t offset, uint16_t value
 static void catch_up_for(Amiga *amiga, uint32_t offset) {
     if (offset == DIWSTRT || offset == DIWSTOP || offset == DIWHIGH) {
         denise_move_window(amiga);
-    } else if (offset >= COLOR00 || offset == BPLCON0 || offset == BPLCON2 || offset == BPLCON3) {
+    } else if (offset >= COLOR00 || offset == BPLCON2 || offset == BPLCON3) {
         denise_catch_up(amiga, 0);
+    } else if (offset == BPLCON0) {
+        denise_catch_up(amiga, 2);
     } else if (offset == BPLCON4) {
         denise_catch_up(amiga, 1);
     } else if (offset == BPLCON1 || offset >= SPR0POS) {
@@ -256,10 +258,6 @@ uint16_t amiga_peek(const Amiga *amiga, uint32_t offset) {
         return offset >= BLTCON0 && offset <= BLTADAT ? sim_blitter_peek(amiga, offset)
                                                       : REGISTER(amiga, offset);
     }
-}
-
-bool amiga_is_defined(const Amiga *amiga, uint32_t offset) {
-    return offset < CHIP_REGISTER_SPACE && DEFINED(amiga, offset);
 }
 
 uint16_t custom_read(Amiga *amiga, uint32_t offset) {

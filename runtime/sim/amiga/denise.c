@@ -338,7 +338,3 @@ void denise_set_color(Amiga *amiga, uint32_t number, uint16_t value) {
         denise->defined_colors++;
     }
 }
-
-uint32_t amiga_color(const Amiga *amiga, uint32_t index) {
-    return amiga->chips.denise.palette[index & 255] & COLOR_BITS;
-}

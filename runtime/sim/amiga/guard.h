@@ -1,10 +1,10 @@
-// The ranges of RAM that a program may write, and the record of what it wrote in each.
+// The ranges of RAM that a program may write.
 #pragma once
 
 #include "runtime/sim/amiga/state.h"
 
-// Records a write. False if part of it is not allowed; `stray` is then its first such address.
+// False if part of a write is not allowed; `stray` is then its first such address.
 bool guard_admits(Amiga *amiga, Span span, int64_t *stray);
 
-// Records a write somewhere within `span` if one range holds all of it, and else does nothing.
+// True if one range holds all of `span`, so that any write within it is allowed.
 bool guard_admits_whole(Amiga *amiga, Span span);

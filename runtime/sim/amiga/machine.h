@@ -52,10 +52,6 @@ uint8_t *amiga_memory(Amiga *amiga, uint32_t address, uint32_t size);
 void amiga_poke(Amiga *amiga, uint32_t offset, uint16_t value);
 void amiga_poke_long(Amiga *amiga, uint32_t offset, uint32_t value);
 uint16_t amiga_peek(const Amiga *amiga, uint32_t offset);
-bool amiga_is_defined(const Amiga *amiga, uint32_t offset);
-
-// Entry 0 to 255 of the palette, as $00RRGGBB.
-uint32_t amiga_color(const Amiga *amiga, uint32_t index);
 
 void amiga_set_left_button(Amiga *amiga, bool is_down);
 
@@ -67,9 +63,6 @@ typedef struct AmigaRange {
 // From now on, a write by the CPU or the blitter outside these ranges is a hazard. Remember the
 // stack. The ranges are copied, and must not overlap. NULL makes all RAM writable again.
 void amiga_guard_memory(Amiga *amiga, const AmigaRange *writable, size_t count);
-
-// The span of writable[index] that was written since it was last asked for. Its size may be 0.
-AmigaRange amiga_take_written(Amiga *amiga, size_t index);
 
 // Hazards. Their names are those of spec/diagnostics/chipset.yaml.
 

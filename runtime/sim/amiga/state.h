@@ -193,11 +193,6 @@ static inline size_t field_row(uint32_t line, uint32_t shift) {
     return (((size_t)AMIGA_MOST_LINES + line) * (1U << shift) - AMIGA_MOST_LINES) * ROW_COLUMNS;
 }
 
-typedef struct Guarded {
-    Span allowed;
-    Span written;
-} Guarded;
-
 typedef struct Writer {
     AmigaActor actor;
     uint32_t address;
@@ -231,7 +226,7 @@ struct Amiga {
     AmigaHazard fault;
 
     bool is_guarded;
-    Guarded *guarded; // stb_ds array
+    Span *guarded; // stb_ds array of what may be written
     size_t last_guarded;
 
     Field *fields[3];     // being drawn, last finished, and the one before
