@@ -199,6 +199,23 @@ const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModul
     return renamed ? link_by_name(arena, diagnostics, &renamed, 1) : linked;
 }
 
+const AsmModule *asm_with_word(Arena *arena, const AsmModule *module, const AsmSymbol *label,
+                               uint16_t word) {
+    const AsmSection *home = label->section < 0 ? NULL : &module->sections[label->section];
+    if (!home || !home->bytes || (uint64_t)label->value + 2 > home->size) {
+        return module;
+    }
+    uint8_t *bytes = arena_copy(arena, home->bytes, home->size);
+    AsmSection *sections = NULL;
+    bytes_write_big(bytes + label->value, 2, word);
+    FOR_EACH (section, module->sections) {
+        arrput(sections, *section);
+    }
+    sections[label->section].bytes = bytes;
+    const AsmModule changed = {module->name, ARENA_FREEZE(arena, sections), module->symbols};
+    return ARENA_CLONE(arena, &changed);
+}
+
 static void report_import(Diagnostics *diagnostics, const AsmModule *module,
                           const AsmRelocation *relocation) {
     enum { SUGGESTION_LIMIT = 10000 };
@@ -253,10 +270,11 @@ bool asm_apply_relocation(Diagnostics *diagnostics, const AsmRelocation *relocat
 bool asm_check_relocatable(Arena *arena, Diagnostics *diagnostics, const AsmModule *module) {
     FOR_EACH (section, module->sections) {
         if (section->has_origin) {
-            diagnostics_error(diagnostics, position_of_file(arena, module->name),
-                              "'org' fixes code at $%x, which only a flat image can keep",
-                              section->origin);
-            diagnostics_cure(diagnostics, "write a .bin file, or use 'section' in place of 'org'");
+            diagnostics_error(
+                diagnostics, position_of_file(arena, module->name),
+                "'org' fixes code at $%x, which only a flat image of `blitc asm` can keep",
+                section->origin);
+            diagnostics_cure(diagnostics, "use 'section' in place of 'org'");
             return false;
         }
     }

@@ -10,6 +10,11 @@
 const AsmModule *asm_link(Arena *arena, Diagnostics *diagnostics, const AsmModule *const *modules,
                           size_t count);
 
+// A copy of the module with another word at one of its labels. A number is no label, and changes
+// nothing.
+const AsmModule *asm_with_word(Arena *arena, const AsmModule *module, const AsmSymbol *label,
+                               uint16_t word);
+
 // Reports each name that the module still imports.
 bool asm_check_complete(Diagnostics *diagnostics, const AsmModule *module);
 // Reports a section that `org` has fixed at an address.

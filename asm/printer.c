@@ -69,7 +69,9 @@ static void print_index(Text *text, Index index) {
         separate(text);
         print_register(text, index.number);
         text_append(text, index.is_long ? ".l" : ".w");
-        text_format(text, index.scale ? "*%d" : "", 1 << index.scale);
+        if (index.scale) {
+            text_format(text, "*%d", 1 << index.scale);
+        }
     }
 }
 

@@ -8,7 +8,7 @@ static AsmOptions options_for(const AmigaModule *module) {
     return options;
 }
 
-static const AsmModule *assemble(const AmigaModule *module, const Source *source) {
+const AsmModule *amiga_assemble_source(const AmigaModule *module, const Source *source) {
     const AsmOptions options = options_for(module);
     return asm_assemble(module->build->files, source, &options);
 }
@@ -31,7 +31,9 @@ void amiga_assemble_linked_files(AmigaModule *module) {
     asm_read_definitions(build->arena, build->options->defines, &options);
     FOR_EACH (path, build->options->linked_paths) {
         const AsmModule *loaded = asm_load(build->files, *path, &options);
-        arrput(module->linked, loaded);
+        arrput(module->linked,
+               loaded && asm_check_relocatable(build->arena, build->diagnostics, loaded) ? loaded
+                                                                                         : NULL);
     }
 }
 
@@ -53,7 +55,7 @@ static bool assemble_text(const AmigaModule *module, Bytes text, AmigaAssembly *
     Arena *arena = module->build->arena;
     const char *path = arena_format(arena, "%s.s", module->build->program->module);
     assembly->source = source_from_text(arena, path, text);
-    assembly->own = assemble(module, assembly->source);
+    assembly->own = amiga_assemble_source(module, assembly->source);
     assembly->linked = assembly->own ? link_with_user(module, assembly->own) : NULL;
     return assembly->linked != NULL;
 }
@@ -72,79 +74,4 @@ bool amiga_assemble(AmigaModule *module, Listing *listing, AmigaAssembly *assemb
 bool amiga_reassemble(Build *build, Bytes text) {
     AmigaProduct *product = build->product;
     return assemble_text(product->module, text, &product->assembly);
-}
-
-static bool is_defined(const AsmModule *module, const char *name) {
-    FOR_EACH (symbol, module->symbols) {
-        if (symbol->is_exported && !strcmp(symbol->name, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool open_stand_in(const AmigaModule *module, const char *symbol, const char *type,
-                          Listing *listing) {
-    if (is_defined(module->product->assembly.linked, symbol)) {
-        return false;
-    }
-    listing_add(listing, "section", "stand_in_%s,%s", type, type);
-    listing_add(listing, "xdef", "%s", symbol);
-    listing_add(listing, "cnop", "0,8");
-    listing_label(listing, symbol);
-    return true;
-}
-
-const AsmModule *amiga_complete_module(AmigaModule *module) {
-    const Build *build = module->build;
-    Listing *listing = listing_create(build->arena);
-    FOR_EACH (routine, module->order) {
-        if ((*routine)->source->kind == IR_ROUTINE_EXTERN &&
-            open_stand_in(module, (*routine)->symbol, "code", listing)) {
-            listing_add_text(listing, "\tmoveq\t#0,d0\n\trts\n");
-        }
-    }
-    FOR_EACH (data, module->planner->data) {
-        if ((*data)->buffer && (*data)->buffer->storage == IR_STORAGE_EXTERN &&
-            open_stand_in(module, amiga_label_of(module, *data), (*data)->is_chip ? "bss_c" : "bss",
-                          listing)) {
-            listing_add(listing, "ds.b", "%u", amiga_data_size(*data));
-        }
-    }
-    if (!listing->lines) {
-        return module->product->assembly.linked;
-    }
-    const AsmModule *const modules[] = {
-        module->product->assembly.linked,
-        assemble(module, source_from_text(build->arena, "stand-ins.s", listing_print(listing)))};
-    return modules[1] ? asm_link(build->arena, build->diagnostics, modules, COUNT_OF(modules))
-                      : NULL;
-}
-
-static bool check_extern(const AmigaModule *module, const char *symbol, Position position) {
-    if (is_defined(module->product->assembly.linked, symbol)) {
-        return true;
-    }
-    diagnostics_error(module->build->diagnostics, position,
-                      "no linked file exports '%s', and this output must be complete", symbol);
-    diagnostics_cure(
-        module->build->diagnostics,
-        "name the .s file that has `xdef %s` after the .blit file, or write a .o or .s", symbol);
-    return false;
-}
-
-bool amiga_check_externs(const AmigaModule *module) {
-    bool are_defined = true;
-    FOR_EACH (routine, module->order) {
-        if ((*routine)->source->kind == IR_ROUTINE_EXTERN) {
-            are_defined &= check_extern(module, (*routine)->symbol, (*routine)->source->position);
-        }
-    }
-    FOR_EACH (data, module->planner->data) {
-        const IrBuffer *buffer = (*data)->buffer;
-        if (buffer && buffer->storage == IR_STORAGE_EXTERN) {
-            are_defined &= check_extern(module, amiga_label_of(module, *data), buffer->position);
-        }
-    }
-    return are_defined;
 }

@@ -85,6 +85,7 @@ static bool compile(Build *build) {
         amiga_check_memory,
         amiga_assemble_linked_files,
         assemble,
+        amiga_check_externs,
     };
     size_t errors = diagnostics_error_count(build->diagnostics);
     const AmigaProfile *profile =
@@ -97,13 +98,20 @@ static bool compile(Build *build) {
     return diagnostics_error_count(build->diagnostics) == errors;
 }
 
+static bool verify(Build *build, Text *summary) {
+    const AmigaProduct *product = build->product;
+    const bool is_verified = amiga_verify(build, summary);
+    amiga_report_externs(product->module, is_verified, summary);
+    return is_verified;
+}
+
 const Backend AMIGA_BACKEND = {
     .family = FAMILY_AMIGA,
     .output_kinds = 1 << OUTPUT_ASSEMBLY | 1 << OUTPUT_INCLUDE | 1 << OUTPUT_OBJECT |
                     1 << OUTPUT_FLAT | 1 << OUTPUT_EXECUTABLE | 1 << OUTPUT_DISK | 1 << OUTPUT_C |
                     1 << OUTPUT_HEADER | 1 << OUTPUT_COPPER | 1 << OUTPUT_MAP,
     .compile = compile,
-    .verify = amiga_verify,
+    .verify = verify,
     .write = amiga_write,
     .open = amiga_device_open,
 };

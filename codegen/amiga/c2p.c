@@ -10,8 +10,8 @@ void amiga_plan_c2p(AmigaModule *module, AmigaRoutine *routine) {
     const Build *build = module->build;
     const C2pLabels labels = {
         routine->symbol,
-        build->program->demo ? arena_format(build->arena, "%svbr", module->prefix) : NULL, module,
-        use_data};
+        build->program->demo ? arena_format(build->arena, "%svectors", module->prefix) : NULL,
+        module, use_data};
     routine->c2p = c2p_compile(module->planner, routine->source, &labels);
     routine->text = routine->c2p ? routine->c2p->text : NULL;
     routine->clobbers = M68K_SCRATCH_REGISTERS;

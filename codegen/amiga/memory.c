@@ -72,7 +72,7 @@ void amiga_check_memory(AmigaModule *module) {
 const AmigaImage *amiga_place(Build *build, uint32_t chip_start) {
     const AmigaProduct *product = build->product;
     const AmigaProfile *profile = product->profile;
-    const AsmModule *whole = amiga_complete_module(product->module);
+    const AsmModule *whole = amiga_simulated_module(product->module);
     if (!whole) {
         return NULL;
     }

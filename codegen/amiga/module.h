@@ -88,10 +88,19 @@ bool amiga_assemble(AmigaModule *module, Listing *listing, AmigaAssembly *assemb
 // A routine that has `text`, by itself.
 const AsmModule *amiga_assemble_routine(const AmigaModule *module, const AmigaRoutine *routine);
 void amiga_assemble_linked_files(AmigaModule *module);
-// Reports each extern buffer and routine that no linked file defines.
-bool amiga_check_externs(const AmigaModule *module);
+const AsmModule *amiga_assemble_source(const AmigaModule *module, const Source *source);
+
+// externs.c
+// Reports a linked buffer that is too small or badly aligned.
+void amiga_check_externs(AmigaModule *module);
+// Reports what a binary output of this kind would lack, or have outside chip RAM.
+bool amiga_externs_suit(const AmigaModule *module, OutputKind kind);
 // With a stand-in for each extern buffer and routine that no linked file defines.
 const AsmModule *amiga_complete_module(AmigaModule *module);
+// The same, in which a routine with `simulate: false` returns at once.
+const AsmModule *amiga_simulated_module(AmigaModule *module);
+// Adds the routines that verification did not run to its summary, or a hint to its failure.
+void amiga_report_externs(const AmigaModule *module, bool is_verified, Text *summary);
 
 // memory.c: reports buffers and other data that cannot fit the target's memory.
 void amiga_check_memory(AmigaModule *module);

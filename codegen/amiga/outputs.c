@@ -74,12 +74,12 @@ static const AsmModule *runnable(AmigaModule *module) {
 static bool write_binary(AmigaModule *module, OutputKind kind, Bytes *bytes) {
     const Build *build = module->build;
     const AsmModule *linked = module->product->assembly.linked;
+    if (!amiga_externs_suit(module, kind)) {
+        return false;
+    }
     if (kind == OUTPUT_OBJECT) {
         return (build->options->is_elf ? asm_write_elf_object : asm_write_hunk_object)(
             build->arena, build->diagnostics, linked, bytes);
-    }
-    if (!amiga_check_externs(module)) {
-        return false;
     }
     if (kind == OUTPUT_FLAT) {
         const AsmImage *image =

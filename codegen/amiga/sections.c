@@ -96,7 +96,7 @@ static void list_start_up_data(const AmigaModule *module, const Section *section
         listing_label(listing, own(module, "blank_list"));
         listing_add(listing, "dc.w", "$ffff,$fffe");
     } else {
-        listing_label(listing, own(module, "vbr"));
+        listing_label(listing, own(module, "vectors"));
         listing_add(listing, "dc.l", "0");
         listing_comment(listing, "where the exception vectors are");
     }

@@ -123,7 +123,7 @@ static const char *with_ending(const AmigaModule *module, const char *symbol, co
 }
 
 static void name_own(AmigaModule *module) {
-    static const char *const DEMO_NAMES[] = {"main", "demo", "vbr"};
+    static const char *const DEMO_NAMES[] = {"entry", "demo", "vectors"};
     static const char *const PRIVATE_NAMES[] = {"blank_list", "frame_begun", "frame_done",
                                                 "NEEDS_CPU", "BEAMCON0"};
     const IrProgram *program = module->build->program;

@@ -14,7 +14,8 @@ static void declare_data(CWriter *writer) {
         }
     }
     if (module->product->demo.source) {
-        c_line(writer, "extern void *%svbr; /* where the exception vectors are */", module->prefix);
+        c_line(writer, "extern void *%svectors; /* where the exception vectors are */",
+               module->prefix);
     }
     c_line(writer, "%s", "");
     FOR_EACH (constant, module->constants) {
@@ -86,7 +87,7 @@ static void declare_assembly(CWriter *writer, const CFunction *functions) {
     }
     if (writer->module->product->demo.source) {
         c_line(writer, "\n/* Takes the machine, runs the demo, and gives the machine back. */");
-        c_line(writer, "long %smain(void);", writer->module->prefix);
+        c_line(writer, "long %sentry(void);", writer->module->prefix);
     }
     declare_handlers(writer, "", "[]");
 }

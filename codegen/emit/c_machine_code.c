@@ -10,7 +10,7 @@ typedef struct Pointer {
     int32_t addend;
 } Pointer;
 
-// The C name of what the code refers to. The one name that is no data is the demo's MODULE_vbr.
+// The C name of what the code refers to. The one name that is no data is the demo's MODULE_vectors.
 static const char *use_symbol(CWriter *writer, const char *symbol) {
     FOR_EACH (data, writer->module->planner->data) {
         const char *label = amiga_label_of(writer->module, *data);

@@ -133,7 +133,7 @@ bool c_write_source(AmigaModule *module, Bytes *bytes) {
         }
     }
     if (module->product->demo.source) {
-        c_line(writer, "void *%svbr;", module->prefix);
+        c_line(writer, "void *%svectors;", module->prefix);
     }
     c_print_data(writer);
     const bool is_too_large = text_length(&code) > FILE_SIZE_LIMIT;

@@ -1,6 +1,6 @@
 ; Start-up: takes the machine from AmigaOS, runs the demo, and gives the machine back.
 ; For Kickstart 1.3 to 3.x and the 68000 to 68060, from a shell, an icon or a boot block.
-MODULE_main:
+MODULE_entry:
 	movem.l	d2-d7/a2-a6,-(sp)
 	movea.l	(4).w,a6
 	moveq	#0,d7			; Workbench's message, if there is one
@@ -75,7 +75,7 @@ MODULE_main:
 	lea	.read_vbr(pc),a5
 	jsr	-30(a6)			; Supervisor
 .has_vectors:
-	move.l	d0,MODULE_vbr
+	move.l	d0,MODULE_vectors
 	cmpi.w	#37,20(a6)		; the cache calls came with Kickstart 2.04
 	bcs.s	.borrow_chips
 	moveq	#12,d0
@@ -104,7 +104,7 @@ MODULE_main:
 	move.w	#$7fff,$09a(a6)		; INTENA
 	move.w	$002(a6),-(sp)		; DMACONR
 	move.w	$010(a6),-(sp)		; ADKCONR
-	movea.l	MODULE_vbr,a0
+	movea.l	MODULE_vectors,a0
 	movem.l	$64(a0),d0-d5		; the six interrupt vectors, which the user's code may take
 	movem.l	d0-d5/a0/a4,-(sp)
 	bsr.w	.stop_dma

@@ -75,7 +75,7 @@ move:
 CLICKER = '''
     xdef    install
 install:
-    move.l  endless_vbr,a0
+    move.l  endless_vectors,a0
     move.l  #blank,$6c(a0)
     move.w  #$c020,$9a(a6)
     rts

@@ -28,6 +28,9 @@ class Names(Toolchain):
         self.assert_all_outputs_work(
             ''.join(f'blit {name}({name} in 0..9) {{ b[{name}, 0, 9, 9] = 1 }}\n' for name in NAMES))
 
+    def test_a_demo_leaves_the_names_that_get_the_modules_in_front(self):
+        self.assert_all_outputs_work('blit main() { b = 1 }\ntable vbr: u8[2]\ndemo { main() }')
+
     def test_only_what_must_change_gets_the_modules_name(self):
         self.write('2 go.blit', 'blit main() {}\nblit D0() {}\nblit int() {}\nblit move() {}\n')
         self.blitc('build', '2 go.blit', '-o', 'go.o', '--format', 'elf')

@@ -1,0 +1,3 @@
+read_key::
+	move.b	$bfec01,d0
+	rts

@@ -1,0 +1,2 @@
+	data
+logo::	ds.w	2
