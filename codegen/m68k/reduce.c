@@ -142,9 +142,7 @@ static TableShape best_table(Reducer *reducer, const PlanValue *value, const Pla
 static const PlanValue *look_up(Reducer *reducer, TableShape shape) {
     const PlanValue *offset =
         scaled_index(reducer, reduce(reducer, shape.key).value, m68k_table_scale(shape));
-    return plan_load(reducer->planner, shape.value->width,
-                     plan_binary(reducer->planner, PLAN_ADD,
-                                 m68k_table(reducer->module, shape, reducer->table_name), offset));
+    return m68k_look_up(reducer->module, shape, offset, reducer->table_name);
 }
 
 // Horner's rule over the factor's non-adjacent form.

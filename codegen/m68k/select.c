@@ -312,7 +312,7 @@ static Register long_far_shift(Selector *selector, Opcode opcode, Register a, in
 // By more than 8: a rotation the other way, and a mask if the bits that come round may be set.
 static Register word_far_shift(Selector *selector, Opcode opcode, const PlanValue *a,
                                int32_t count) {
-    uint32_t kept = opcode == OP_LSL ? UINT16_MAX >> count : (0xffffU << count) & UINT16_MAX;
+    uint32_t kept = opcode == OP_LSL ? 0xffffU >> count : (0xffffU << count) & UINT16_MAX;
     Register number = select_value(selector, a);
     if ((a->zeros | kept) != UINT16_MAX) {
         number = operate(selector, OP_AND, PLAN_WORD, immediate((int16_t)kept), number);

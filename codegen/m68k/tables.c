@@ -116,13 +116,19 @@ static const PlanData *target_of(TableShape shape) {
     return shape.base ? shape.base->data : NULL;
 }
 
+// By how much each address in the table differs from the one that the shape wants.
+static uint32_t bias_of(const PlanData *table, TableShape shape) {
+    return table->pointers ? entry_at(shape, 0) - (uint32_t)table->pointers->address->number : 0;
+}
+
 // A small table stays small, as it is then easier to keep within reach.
 static bool can_stand_for(const PlanData *table, TableShape shape, uint32_t size) {
     bool is_alike = (table->size == size || (table->size > size && size > SMALL_SIZE)) &&
                     (table->pointers ? table->pointers->address->data : NULL) == target_of(shape);
+    uint32_t bias = is_alike ? bias_of(table, shape) : 0;
     for (uint32_t offset = 0; is_alike && offset < size; offset += shape.value->width) {
-        is_alike =
-            bytes_read_big(table->bytes + offset, shape.value->width) == entry_at(shape, offset);
+        is_alike = bytes_read_big(table->bytes + offset, shape.value->width) + bias ==
+                   entry_at(shape, offset);
     }
     return is_alike;
 }
@@ -182,10 +188,16 @@ static const PlanData *new_table(M68kModule *module, TableShape shape, const cha
     return table;
 }
 
-const PlanValue *m68k_table(M68kModule *module, TableShape shape, const char *name) {
+const PlanValue *m68k_look_up(M68kModule *module, TableShape shape, const PlanValue *offset,
+                              const char *name) {
+    Planner *planner = module->planner;
     const PlanData *table = m68k_find_table(module, shape);
-    return plan_address(module->planner, table ? table : new_table(module, shape, name),
-                        -(int64_t)first_key(shape) * m68k_table_scale(shape));
+    table = table ? table : new_table(module, shape, name);
+    const PlanValue *origin =
+        plan_address(planner, table, -(int64_t)first_key(shape) * m68k_table_scale(shape));
+    const PlanValue *entry =
+        plan_load(planner, shape.value->width, plan_binary(planner, PLAN_ADD, origin, offset));
+    return plan_with(planner, PLAN_ADD, entry, (int32_t)bias_of(table, shape));
 }
 
 uint32_t m68k_table_total(const M68kModule *module) {

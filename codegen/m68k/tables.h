@@ -16,9 +16,10 @@ typedef struct TableShape {
 uint32_t m68k_table_size(TableShape shape);
 // What the key is multiplied by to give an offset into the table: 1, 2 or 4.
 uint32_t m68k_table_scale(TableShape shape);
-// One that has been made already and will do, or NULL.
+// One that has been made already and will do, with a constant added if it holds addresses; or NULL.
 const PlanData *m68k_find_table(const M68kModule *module, TableShape shape);
-// The address of the entry for a key of 0. `name` is for a new table, if it holds no addresses.
-const PlanValue *m68k_table(M68kModule *module, TableShape shape, const char *name);
+// The value, read at `offset`: the key times the scale. `name` is for a new table of numbers.
+const PlanValue *m68k_look_up(M68kModule *module, TableShape shape, const PlanValue *offset,
+                              const char *name);
 // Of all the tables made so far.
 uint32_t m68k_table_total(const M68kModule *module);

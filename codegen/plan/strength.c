@@ -107,7 +107,9 @@ static const PlanValue *follower_for(Strength *strength, const PlanValue *value,
     if (strength->follower_count == FOLLOWER_LIMIT) {
         return value;
     }
-    const PlanValue *variable = plan_variable_like(strength->planner, "follower", value);
+    // It also lives through the passes on which promises about the value do not hold.
+    const PlanValue *variable = plan_variable_like(strength->planner, "follower",
+                                                   on_pass(strength, value, strength->counter));
     strength->followers[strength->follower_count++] = (Follower){value, variable, .stride = stride};
     return variable;
 }
@@ -122,7 +124,7 @@ static const PlanValue *replace(void *context, const PlanValue *value) {
     if (!adds_constant && value->operation != PLAN_NARROW &&
         find_stride(strength, value, &stride) && stride != 0 &&
         (value->width == PLAN_LONG || stride < -1 || stride > 1)) {
-        return follower_for(strength, value, stride);
+        return plan_narrow(strength->planner, follower_for(strength, value, stride), value->range);
     }
     const PlanValue *operands[3] = {0};
     for (size_t i = 0; i < 3 && value->operands[i]; i++) {

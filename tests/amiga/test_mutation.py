@@ -12,6 +12,7 @@ import struct
 from support import BUILD, EXAMPLES, Case, uae
 
 BITS = int(os.environ.get('BITS', 2))
+IMAGES_IN_A_RUN = 100
 KINDS = {'mask': r'BLTA[FL]WM', 'modulo': r'BLT.MOD', 'minterm': r'BLTCON', 'pointer': r'BLT.PT',
          'size': r'BLTSIZ', 'data': r'BLT.DAT', 'wait': r'wait.* blitter|\.wait'}
 
@@ -144,6 +145,9 @@ class Mutation(Case):
             yield ['wait'], waits[0], text[:waits.start()] + new + text[waits.end():]
 
     def results_in_fs_uae(self, case, texts):
+        if len(texts) > IMAGES_IN_A_RUN:
+            return (self.results_in_fs_uae(case, texts[:IMAGES_IN_A_RUN]) +
+                    self.results_in_fs_uae(case, texts[IMAGES_IN_A_RUN:]))
         chooser = random.Random(2)
         arguments = [number for x in list(case.xs) * (1 + 8 // len(case.xs))
                      for number in (x, chooser.choice(case.ys))]

@@ -38,7 +38,8 @@ class Program:
             '{to}[0, 4, 32, 4] = {to}[0, 0]', '{to}[3, 1, 30, 4] |= a[{x}, {y}]',
             'line({to}, {x}, {y}, 40, 9, color: 3)', 'line({to}, 1, 2, 30, 20, mode: xor)',
             'fill(c.plane(0))', 'words(t) = words(u) ^ $0ff0', 'words(u) = (words(t) >> 4) | {x}',
-            'words(t) &= $3f3f',
+            'words(t) &= $3f3f', '{to}[{far} * 13 - 30, {far} * 2500 - 5000] = dot through dot.mask',
+            '{to}[{far} * 32 - 16, 20 - {far} * 9] = dot',
         ])
 
     def number(self, names, mask):
@@ -58,7 +59,7 @@ class Program:
                     ['if', 'for', 'for', 'batch'] * (depth > 0))
         if kind == 'blit':
             return pick(self.shapes).format(to=pick(buffers + ['c']), x=self.number(names, 63),
-                                            y=self.number(names, 15))
+                                            y=self.number(names, 15), far=names[-1])
         if kind == 'store':
             return f'{pick("tu")}[{self.number(names, 15)}] = {pick("tu")}[3] + {pick(names)}'
         if kind == 'any':
