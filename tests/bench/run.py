@@ -1,4 +1,4 @@
-"""Runs each bench_*.py in turn, alone on the machine. Each prints its figures beside their targets."""
+"""Runs each bench_*.py in turn, alone on the machine. Each prints figures and targets."""
 import argparse
 import os
 import subprocess

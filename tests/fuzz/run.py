@@ -17,7 +17,8 @@ def fuzz(name, build, seconds):
     corpus.mkdir(parents=True, exist_ok=True)
     seeds = HERE / 'seeds' / name
     command = [build / 'tests/fuzz' / f'fuzz_{name}', f'-max_total_time={seconds}', '-timeout=120',
-               '-rss_limit_mb=4096', '-max_len=8192', f'-artifact_prefix={build}/{name}-', corpus]
+               '-rss_limit_mb=4096', '-max_len=8192', '-entropic_scale_per_exec_time=1',
+               f'-artifact_prefix={build}/{name}-', corpus]
     done = subprocess.run(command + [seeds] * seeds.is_dir(), cwd=corpus.parent,
                           capture_output=True, text=True, errors='replace')
     lines = done.stderr.splitlines()
@@ -34,7 +35,8 @@ def main():
     names = [path.stem.removeprefix('fuzz_') for path in sorted(HERE.glob('fuzz_*.c'))
              if options.only in path.stem]
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda name: fuzz(name, options.build.resolve(), options.seconds), names))
+        build = options.build.resolve()
+        results = list(pool.map(lambda name: fuzz(name, build, options.seconds), names))
     print(f'{sum(results)} passed, {results.count(False)} failed')
     return 0 if names and all(results) else 1
 
