@@ -119,15 +119,12 @@ static inline uint8_t *bytes_of_pixel(const ModelView *view, int32_t x, int32_t 
 
 static inline uint32_t element_at(const ModelView *view, int32_t x, int32_t y) {
     const uint8_t *bytes = bytes_of_pixel(view, x, y);
-    if (bytes) {
-        return bytes_read_little(bytes, view->surface->depth / 8);
-    }
     const IrBuffer *bitmap = view->surface->buffer;
     if (view->surface->kind == IR_SURFACE_PIXELS && bitmap->format == IR_FORMAT_INDEX4) {
         const uint8_t pair = view->bytes[(size_t)y * bitmap->stride + (uint32_t)x / 2];
         return x & 1 ? pair % 16U : pair / 16U;
     }
-    return model_view_get(view, x, y);
+    return bytes ? bytes_read_little(bytes, bitmap->depth / 8) : model_view_get(view, x, y);
 }
 
 static uint32_t blend_channels(const Scene *scene, uint32_t old, uint32_t paint, uint32_t weight) {

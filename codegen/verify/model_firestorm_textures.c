@@ -2,11 +2,34 @@
 #include "codegen/verify/model_firestorm.h"
 
 #include "base/array.h"
+#include "codegen/verify/model_state.h"
 
 #include <math.h>
 
 static int64_t coordinate(Scene *scene, const char *name, int64_t fallback) {
     return scene_ranged(scene, name, INT32_MIN, INT32_MAX, fallback);
+}
+
+// Indices that only move, a run at a time. It differs from the loop in draw_turned only in speed.
+static void move_indices(const Scene *scene, Area area, int64_t left, int64_t top) {
+    enum { RUN = 256 };
+    const ModelView *source = &scene->source;
+    const int32_t across = (int32_t)(source->x - left);
+    const int32_t down = (int32_t)(source->y - top);
+    const int32_t right = MINIMUM(area.right, (int32_t)source->surface->width - across);
+    const int32_t bottom = MINIMUM(area.bottom, (int32_t)source->surface->height - down);
+    const int64_t key = scene->is_masked ? (int64_t)scene->key : -1;
+    for (int32_t y = MAXIMUM(area.top, -down); y < bottom; y++) {
+        for (int32_t x = MAXIMUM(area.left, -across); x < right; x += RUN) {
+            int64_t values[RUN];
+            const int32_t count = MINIMUM(right - x, RUN);
+            model_view_read_row(source, x + across, y + down, count, values);
+            for (int32_t i = 0; i < count; i++) {
+                values[i] = values[i] == key ? -1 : values[i];
+            }
+            model_view_write_row(&scene->into, x, y, count, values);
+        }
+    }
 }
 
 static void draw_turned(Scene *scene) {
@@ -16,6 +39,11 @@ static void draw_turned(Scene *scene) {
     const int64_t width = turns % 2 ? scene->height : scene->width;
     const int64_t height = turns % 2 ? scene->width : scene->height;
     const Area area = scene_area(scene, left, top, left + width, top + height);
+    if (turns == 0 && !scene->flips_x && !scene->flips_y && !scene->is_direct &&
+        scene->blend == BLEND_REPLACE && scene->opacity == 255) {
+        move_indices(scene, area, left, top);
+        return;
+    }
     FOR_EACH_PIXEL(x, y, area) {
         // From the left, the top, the right and the bottom: each turn moves on by one.
         const int64_t margins[4] = {x - left, y - top, left + width - 1 - x, top + height - 1 - y};

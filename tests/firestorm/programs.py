@@ -94,6 +94,7 @@ DIRECT_RULES = {
 PRIMITIVES = [
     'copy({into}, SOURCE{window}{?, {point}}{?, flip_x: true}{?, turns: {0..3}}{space}COLORS)',
     'sprite({into}, SOURCE{window}, {point}, turns: {0..3}{look}COLORS)',
+    'sprite({into}, SOURCE{window}, {point}{?, key: {~0..3}}COLORS)',
     *(f'stretch({{into}}, SOURCE{{window}}, filter: {name}{{look}}COLORS)'
       for name in ('nearest', 'bilinear', 'box', 'lanczos')),
     'affine({into}, SOURCE{window}, {matrix}{?, offset: [{n}, 0.3]}{sampled}COLORS)',
