@@ -8,7 +8,8 @@ import re
 
 from support import Case
 
-RANGES = ['0..16', '0..256', '-31..320', '-32768..=32767', '1..9', '-8..0', '0..=32767', '-200..200']
+RANGES = ['0..16', '0..256', '-31..320', '-32768..=32767', '1..9', '-8..0', '0..=32767',
+          '-200..200']
 NUMBERS = [0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 15, 16, 40, 127, 128, 160, 255, 256, 1000, 4096, 32767,
            -1, -2, -3, -8, -16, -128, -129, -32768]
 TARGETS = ['a500', 'a500', 'a1200']
@@ -57,7 +58,8 @@ class Program:
         pick = self.random.choice
         term = pick([counter, f'({counter} * {pick([2, 3, 6, 16, 40, 1000, 9000, -4])})',
                      f'({counter} << {pick([1, 4, 13])})'])
-        term = pick([term, f'({term} + {pick([1, 7, 16, -3, 32760])})', f'({term} - {pick(names)})'])
+        term = pick([term, f'({term} + {pick([1, 7, 16, -3, 32760])})',
+                     f'({term} - {pick(names)})'])
         return pick([term, term, f'({term} >> {pick([1, 3, 4])})', f'({term} * 5)'])
 
     def stepping_loop(self, names):
@@ -82,7 +84,8 @@ class Program:
 
     def statement(self, names, depth):
         pick, value = self.random.choice, self.expression(names, self.random.randrange(4))
-        kind = pick(['let', 'let', 'out', 'out', 'store', 'call'] + ['if', 'for', 'step'] * (depth > 0))
+        kind = pick(['let', 'let', 'out', 'out', 'store', 'call'] +
+                    ['if', 'for', 'step'] * (depth > 0))
         if kind == 'let' or (kind == 'call' and self.routines):
             value = value if kind == 'let' else self.call(names)
             names.append(self.name())
@@ -97,7 +100,8 @@ class Program:
         if kind == 'for':
             counter = self.name()
             first = pick(['0', '-2', f'({self.leaf(names)} & 1)'])
-            body = self.block(names + [counter] * 3, depth - 1, f'out[{counter} * 3 + 250] = {value}')
+            body = self.block(names + [counter] * 3, depth - 1,
+                              f'out[{counter} * 3 + 250] = {value}')
             return f'for {counter} in {first}..({self.leaf(names)} & 3) {body}'
         self.slot += 1
         return f'out[{self.slot % 240}] = {value}'
@@ -136,7 +140,8 @@ class Arithmetic(Case):
         for seed in range(first, first + count):
             with self.subTest(seed=seed):
                 self.write('random.blit', Program(seed).text())
-                done = self.blitc('check', 'random.blit', '--target', TARGETS[seed % 3], status=None)
+                done = self.blitc('check', 'random.blit', '--target', TARGETS[seed % 3],
+                                  status=None)
                 if re.search(r'error: -?\d+ (is outside the range|does not fit)', done.stderr):
                     refused += 1  # a part that came out constant has 64 bits
                 else:

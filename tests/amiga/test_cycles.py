@@ -7,13 +7,14 @@ from support import EXAMPLES, Case, uae
 
 def bobs(width=32, height=32, planes=4, screen='', picture=', layout: interleaved', frames=1,
          more='', to='screen', source='bob through bob.mask', xs=None):
+    xs = xs or f'0..{320 - (width + 15 & -16)}'
     return f'''
 bitmap screen(320, 256, planes: {planes}, layout: interleaved{screen})
 bitmap bob({width}, {height * frames}, planes: {planes}{picture}) =
     [x * y % {2 ** planes} for y in 0..{height * frames} for x in 0..{width}]
 table xs: i16[32]
 table ys: i16[32]
-blit draw(x in {xs or f'0..{320 - (width + 15 & -16)}'}, y in 0..={256 - height}{more}, batch: true) {{
+blit draw(x in {xs}, y in 0..={256 - height}{more}, batch: true) {{
     {to}[x, y] = {source}
 }}
 blit clipped(x in {1 - width}..320, y in {1 - height}..256{more}) {{ {to}[x, y] = {source} }}
@@ -35,7 +36,8 @@ VARIANTS = {
     'reaching the last word of the screen': (bobs(xs='0..=288'), '', 308, 232, 336),
     'into a parameter': (bobs(more=', to like screen', to='to'), ', screen', 294, 218, 338),
     'into two buffers': (bobs(screen=', buffers: 2'), '', 314, 238, 358),
-    'from a sheet': (bobs(frames=8, picture=', layout: interleaved, cell: (32, 32)', more=', n in 0..8',
+    'from a sheet': (bobs(frames=8, picture=', layout: interleaved, cell: (32, 32)',
+                          more=', n in 0..8',
                           source='bob.cell(n) through bob.mask.cell(n)'), ', 3', 324, 236, 356),
 }
 
@@ -76,7 +78,8 @@ class Cycles(Case):
 
     def cycles(self, text, *calls):
         """By the simulator, which names the figure in a test that fails."""
-        tests = ''.join(f'test "{i}" {{ expect cycles({call}) == 0 }}\n' for i, call in enumerate(calls))
+        tests = ''.join(f'test "{i}" {{ expect cycles({call}) == 0 }}\n'
+                        for i, call in enumerate(calls))
         self.write('p.blit', text + tests)
         report = self.blitc('check', 'p.blit', status=1).stderr
         figures = [int(figure) for figure in re.findall(r'fails: (\d+) == 0', report)]
@@ -86,7 +89,8 @@ class Cycles(Case):
     def test_bobs_alone_in_a_batch_and_clipped(self):
         for name, (text, more, *limits) in VARIANTS.items():
             with self.subTest(name):
-                alone, clipped = self.cycles(text, f'draw(101, 77{more})', f'clipped(101, 77{more})')
+                alone, clipped = self.cycles(text, f'draw(101, 77{more})',
+                                             f'clipped(101, 77{more})')
                 batched = self.straight_cycles(self.listing(text, '--no-verify'), 'draw_start')
                 for figure, limit in zip((alone, batched, clipped), limits):
                     self.assertLessEqual(figure, limit)
@@ -103,7 +107,8 @@ class Cycles(Case):
         self.assertLessEqual(max(left, right, top), 886)
 
     def test_each_further_bob_of_a_loop(self):
-        one, all_of_them, first, whole_row = self.cycles(BOB, 'many(1)', 'many(21)', 'row(1)', 'row(21)')
+        one, all_of_them = self.cycles(BOB, 'many(1)', 'many(21)')
+        first, whole_row = self.cycles(BOB, 'row(1)', 'row(21)')
         self.assertLessEqual(all_of_them - one, 20 * 210)
         self.assertLessEqual(whole_row - first, 20 * 192)
 
@@ -121,7 +126,8 @@ class Cycles(Case):
         measured = {name: 2 * (count - clocks[0]) + 16 for name, count in zip(calls, clocks)}
         ours = self.cycles(text, 'draw(101, 77)', 'clipped(101, 77)', 'convert_colors()')
         ours.append(self.straight_cycles(self.listing(text, '--no-verify'), 'draw_start'))
-        self.assertEqual([measured[name] for name in ('draw', 'clipped', 'convert_colors', 'draw_start')], ours)
+        names = ('draw', 'clipped', 'convert_colors', 'draw_start')
+        self.assertEqual([measured[name] for name in names], ours)
 
     def test_the_palette_is_one_blit_within_its_figures(self):
         text = (EXAMPLES / 'palette.blit').read_text()
@@ -161,7 +167,8 @@ class Cycles(Case):
                     rts
 colors              dc.l {",".join(map(str, colors))}
 ''')
-                self.blitc('build', EXAMPLES / 'palette.blit', 'main.s', '-o', 'p.bin', '--org', '0x2000')
+                self.blitc('build', EXAMPLES / 'palette.blit', 'main.s', '-o', 'p.bin', '--org',
+                           '0x2000')
                 self.assertEqual(uae.run(binary=self.read('p.bin')).chip[0x1000:0x1040], want)
 
     def test_the_listing_quotes_the_source_and_explains_registers_and_tables(self):
@@ -186,7 +193,8 @@ colors              dc.l {",".join(map(str, colors))}
             bitmap a(320, 64, planes: 4)
             blit f() { a[16, 0, 64, 8] = 0; a[16, 20, 64, 8] = 0 }''')
         code = self.routine(listing, 'f')
-        self.assertEqual([code.count(name) for name in ('BLTCON0', 'BLTDMOD', 'BLTSIZE')], [1, 1, 8])
+        self.assertEqual([code.count(name) for name in ('BLTCON0', 'BLTDMOD', 'BLTSIZE')],
+                         [1, 1, 8])
 
     def test_a_map_of_tiles_is_drawn_by_stepping_pointers(self):
         code = self.routine(self.listing('''
@@ -195,7 +203,9 @@ colors              dc.l {",".join(map(str, colors))}
             table map: u8[320]
             blit f(rows in 1..=16) {
                 for r in 0..rows {
-                    for c in loop(0..20) { screen[c * 16, r * 16] = tiles.cell(map[r * 20 + c] & 3) }
+                    for c in loop(0..20) {
+                        screen[c * 16, r * 16] = tiles.cell(map[r * 20 + c] & 3)
+                    }
                 }
             }'''), 'f')
         inner = code.rsplit('\n.loop', 1)[1].split('dbra')[0]
@@ -205,7 +215,9 @@ colors              dc.l {",".join(map(str, colors))}
     def test_tables_are_changed_in_place_and_constant_divisors_multiply(self):
         code = self.routine(self.listing('''
             table t: i16[8]
-            blit f(n in 0..30000) { for i in 0..(n & 7) { t[i] = t[i] + n / 10 + n % 10; t[i] = -t[i] } }'''), 'f')
+            blit f(n in 0..30000) {
+                for i in 0..(n & 7) { t[i] = t[i] + n / 10 + n % 10; t[i] = -t[i] }
+            }'''), 'f')
         self.assertEqual((code.count('mulu'), code.count('div')), (1, 0))
         self.assertRegex(code, r'neg\.w\t\(a\d\)\+')
 
@@ -213,7 +225,9 @@ colors              dc.l {",".join(map(str, colors))}
         listing = self.listing('''
             bitmap screen(320, 256, planes: 1)
             table wave: i16 = [round(100 + 90 * sin(i / 9.0)) for i in 0..64]
-            blit f(t in 0..64) { for i in 0..8 { screen[i * 16, wave[(t + i) & 63], 16, 8] = 1 } }''')
+            blit f(t in 0..64) {
+                for i in 0..8 { screen[i * 16, wave[(t + i) & 63], 16, 8] = 1 }
+            }''')
         self.assertNotRegex(self.routine(listing, 'f'), r'lea\twave|mul')
         self.assertEqual(len(set(re.findall(r'; .*&wave.*, for i in', listing))), 1)
 

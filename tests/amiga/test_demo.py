@@ -130,7 +130,9 @@ class Frames(Case):
         return int(re.search(r'the longest (\d+) raster lines', done.stdout + done.stderr)[1])
 
     def test_the_bobs_keep_up_with_the_frames_for_their_whole_round(self):
-        self.assertLess(self.longest_pass(EXAMPLES / 'bobs.blit', '--verify', 'full'), 313)
+        done = self.blitc('run', EXAMPLES / 'bobs.blit', '--frames', 258)
+        self.assertNotIn('overruns', done.stderr)
+        self.assertIn('overruns', self.blitc('run', EXAMPLES / 'bobs.blit', '-D', 'BOBS=40').stderr)
 
     def test_a_third_buffer_saves_the_wait_after_an_overrun_and_shows_nothing_half_drawn(self):
         self.write('slow.blit', SLOW)
@@ -177,7 +179,7 @@ class Demo(Case):
 
     def test_the_bobs_boot_and_show_a_frame_that_the_simulator_shows(self):
         text = (EXAMPLES / 'bobs.blit').read_text()
-        self.write('bobs.blit', text.replace('frame +', 'min(frame, 9) +').replace('frame *', 'min(frame, 9) *'))
+        self.write('bobs.blit', re.sub(r'\(frame', '(min(frame, 9)', text))
         self.assert_shows('bobs.blit', 'bobs.exe', frames=12)
 
     def assembled(self, text):
@@ -186,7 +188,8 @@ class Demo(Case):
         return self.read('helper.exe')
 
     def assert_gives_the_system_back(self, exe, target, script):
-        no_mmu = {'cpu': '68EC030'} if '030' in target else {}  # with which AROS cannot write a file
+        # On a 68030 that has an MMU, AROS hangs in writing a file, with no demo run at all.
+        no_mmu = {'cpu': '68EC030'} if '030' in target else {}
         run = uae.run(exe=self.read(exe), target=target, settings=no_mmu,
                       files={'witness': self.assembled(WITNESS), 'mover': self.assembled(MOVER)},
                       script=f'witness >before\n{script}\nwitness >after')

@@ -23,7 +23,8 @@ bitmap before(64, 1, planes: 1)
 bitmap screen(64, 6, planes: 2, layout: interleaved)
 bitmap other(64, 6, planes: 2)
 bitmap behind(64, 1, planes: 1)
-bitmap bob(16, 3, planes: 2, layout: interleaved) = [(x * 7 + y) % 5 % 4 for y in 0..3 for x in 0..16]
+bitmap bob(16, 3, planes: 2, layout: interleaved) =
+    [(x * 7 + y) % 5 % 4 for y in 0..3 for x in 0..16]
 '''
 Subject = collections.namedtuple('Subject', 'text routine xs ys buffers')
 
@@ -137,7 +138,8 @@ class Mutation(Case):
                 is_table = ', for ' in comment
             is_entry = is_table and code.startswith('\tdc')
             kinds = [kind for kind, pattern in KINDS.items() if re.search(pattern, line)]
-            for new in table_damages(code, chooser) if is_entry else damages(code, comment, chooser):
+            news = table_damages(code, chooser) if is_entry else damages(code, comment, chooser)
+            for new in news:
                 yield kinds, f'{line} -> {new}', '\n'.join(lines[:at] + [new] + lines[at + 1:])
         text = '\n'.join(lines)
         for waits in re.finditer(r'(\tdc\.w\t\$0001,\$0000.*\n)+', text):  # doubled, for safety
@@ -196,7 +198,8 @@ class Mutation(Case):
 
     def test_constant_blits_with_shifts_and_overlap(self):
         self.assert_verifier_bites(
-            subject('screen[3, 1, 37, 4] = screen[8, 0]; other[21, 2, 30, 3] ^= screen[5, 1]'), KINDS)
+            subject('screen[3, 1, 37, 4] = screen[8, 0]; other[21, 2, 30, 3] ^= screen[5, 1]'),
+            KINDS)
 
     def test_a_rectangle_and_a_line(self):
         self.assert_verifier_bites(

@@ -34,11 +34,13 @@ class Program:
         return self.random.choice([
             '{to}[{x}, {y}] = dot through dot.mask', '{to}[{x}, {y}] = dot through dot.mask',
             '{to}[{x} - 8, {y} - 2] = dot through dot.mask', '{to}[{x}, {y}] ^= dot', '{to} = 0',
-            '{to}[16, {y}, 32, 3] = 1', '{to}[{x}, 2, 20, 5] = {y}', '{to}[0, 0, 32, 4] = c[16, {y}]',
+            '{to}[16, {y}, 32, 3] = 1', '{to}[{x}, 2, 20, 5] = {y}',
+            '{to}[0, 0, 32, 4] = c[16, {y}]',
             '{to}[0, 4, 32, 4] = {to}[0, 0]', '{to}[3, 1, 30, 4] |= a[{x}, {y}]',
             'line({to}, {x}, {y}, 40, 9, color: 3)', 'line({to}, 1, 2, 30, 20, mode: xor)',
             'fill(c.plane(0))', 'words(t) = words(u) ^ $0ff0', 'words(u) = (words(t) >> 4) | {x}',
-            'words(t) &= $3f3f', '{to}[{far} * 13 - 30, {far} * 2500 - 5000] = dot through dot.mask',
+            'words(t) &= $3f3f',
+            '{to}[{far} * 13 - 30, {far} * 2500 - 5000] = dot through dot.mask',
             '{to}[{far} * 32 - 16, 20 - {far} * 9] = dot',
         ])
 
@@ -50,7 +52,8 @@ class Program:
     def call(self, names, buffers):
         name = self.random.choice(self.routines)
         return '\n'.join(
-            f'{name}({self.number(names, 63)}, {self.number(names, 15)}, {self.random.choice(buffers)})'
+            f'{name}({self.number(names, 63)}, {self.number(names, 15)}, '
+            f'{self.random.choice(buffers)})'
             for _ in range(self.random.choice([1, 1, 3])))
 
     def statement(self, names, buffers, depth):
@@ -72,7 +75,8 @@ class Program:
             return self.call(names, buffers)
         if kind == 'if':
             otherwise = pick(['', f' else {self.block(names, buffers, depth - 1)}'])
-            return f'if {pick(names)} & {pick([1, 2])} {self.block(names, buffers, depth - 1)}{otherwise}'
+            condition = f'{pick(names)} & {pick([1, 2])}'
+            return f'if {condition} {self.block(names, buffers, depth - 1)}{otherwise}'
         if kind == 'batch':
             return f'batch() {self.block(names, buffers, depth - 1)}'
         counter = self.name()
@@ -92,7 +96,8 @@ class Program:
                      f'{self.block(["x", "y"], ["to", "to", "a"], depth)}\n')
             self.routines.append(name)
         text += f'blit whole(x in 0..64, y in 0..16) {self.block(["x", "y"], ["a", "b"], 2)}\n'
-        return text + ('copper view { display(b, palette: [0, 1, 2, 3]) }\ndemo(frames: 3) {\nstart(view)\n'
+        return text + ('copper view { display(b, palette: [0, 1, 2, 3]) }\n'
+                       'demo(frames: 3) {\nstart(view)\n'
                        f'every frame {self.block(["frame"], ["a", "b"], 1)}\n}}\n')
 
 
