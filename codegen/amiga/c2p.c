@@ -1,6 +1,7 @@
 // Chunky-to-planar routines in an Amiga module, and the calls of them.
 #include "codegen/c2p/c2p.h"
 #include "codegen/amiga/module.h"
+#include "runtime/sim/amiga/offsets.h"
 
 static const char *use_data(void *context, const PlanData *data) {
     return amiga_use_data(context, data);
@@ -62,6 +63,25 @@ static void check_body(AmigaModule *module, const IrRoutine *c2p, const IrStatem
     }
 }
 
+static void find_interrupt(void *context, const IrStatement *statement) {
+    *(bool *)context |=
+        (statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_COPPER_INTERRUPT) ||
+        (statement->kind == IR_WRITE && statement->write->offset == INTREQ);
+}
+
+static void check_interrupts(const Build *build, const IrCall *call, const IrRoutine *c2p) {
+    bool is_found = !ir_word_is(c2p->options, "using", "cpu");
+    FOR_EACH (list, build->program->lists) {
+        ir_walk((*list)->body, find_interrupt, &is_found);
+    }
+    if (!is_found) {
+        diagnostics_named(build->diagnostics, call->position, "no-copper-interrupt",
+                          "no copper list has an interrupt() where the display starts and ends, so "
+                          "'%s' will not keep to the lines without it",
+                          c2p->name);
+    }
+}
+
 static void add_call(AmigaModule *module, const AmigaRoutine *routine, const char *ending,
                      const PlanValue *const *arguments) {
     plan_add(module->planner, (PlanStep){PLAN_STEP_CALL, module->planner->position,
@@ -85,6 +105,7 @@ void amiga_lower_meanwhile(AmigaModule *module, const IrCall *call) {
         diagnostics_cure(planner->diagnostics, "declare it with 'background: true'");
         return;
     }
+    check_interrupts(module->build, call, conversion->routine);
     const AmigaRoutine *routine = amiga_plan_routine(module, conversion->routine);
     const PlanValue **arguments = NULL;
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {

@@ -243,16 +243,14 @@ static C2pBlits cheapest_blits(Arena *arena, const AmigaProfile *profile, const 
              levels++) {
             Blitter blitter = create_blitter(profile, group->conversion);
             blitter.result.plan = plan;
-            if (c2p_build_network(network, group, plan, (C2pEnding){.levels = levels})) {
-                run_network(&blitter, group, network);
-            }
-            const bool is_better = blitter.blits && blitter.result.clocks < best.result.clocks;
+            c2p_build_network(network, group, plan, (C2pEnding){.levels = levels});
+            run_network(&blitter, group, network);
+            const bool is_better = blitter.result.clocks < best.result.clocks;
             C2pBlit *worse = is_better ? best.blits : blitter.blits;
             arrfree(worse);
             best = is_better ? blitter : best;
         }
     }
-    REQUIRE(best.blits); // without an ending, a plane has at most one term for each screen pixel
     return finish(arena, &best);
 }
 
@@ -285,28 +283,100 @@ static Array add_cpu_target(Blitter *blitter, C2pGroup *group, C2pTarget target)
     return array;
 }
 
+// The two halves of a merge: the high fields of both arrays, and then the low ones.
+static Selection half_of_merge(Array high, Array low, uint32_t distance, bool is_second) {
+    const uint16_t low_fields = (uint16_t)c2p_low_fields(distance);
+    return is_second ? (Selection){{low, high}, true, (int32_t)distance, (uint16_t)~low_fields}
+                     : (Selection){{high, low}, true, -(int32_t)distance, low_fields};
+}
+
+static void merge_arrays(Blitter *blitter, C2pGroup *group, const C2pGroup *whole) {
+    const uint32_t distance = group->conversion->is_ham ? 4 : 1;
+    group->sorted_digits &= ~distance;
+    if (whole->target_count % 2) {
+        write_plane(blitter, copy_of(add_cpu_target(blitter, group, whole->targets[0])),
+                    &whole->targets[0]);
+    }
+    for (uint32_t i = whole->target_count % 2; i < whole->target_count; i += 2) {
+        C2pTarget before[2] = {whole->targets[i], whole->targets[i + 1]};
+        c2p_merge(&before[0].word, &before[1].word, distance);
+        const Array high = add_cpu_target(blitter, group, before[0]);
+        const Array low = add_cpu_target(blitter, group, before[1]);
+        for (uint32_t half = 0; half < 2; half++) {
+            write_plane(blitter, half_of_merge(high, low, distance, half),
+                        &whole->targets[i + half]);
+        }
+    }
+}
+
+// The screen pixels between the two halves of a source longword.
+static uint32_t distance_of_halves(const IrConversion *conversion) {
+    return 16 / conversion->pixel_bits * conversion->across;
+}
+
+// The target that takes each of its bits from `distance` below those of `high`, or NULL.
+static const C2pTarget *partner_of(const C2pGroup *whole, const C2pTarget *high,
+                                   uint32_t distance) {
+    for (const C2pTarget *low = whole->targets; low < whole->targets + whole->target_count; low++) {
+        bool is_partner = true;
+        for (size_t i = 0; i < 32; i++) {
+            is_partner &= low->word.bits[i] == (high->word.bits[i] ^ distance) &&
+                          low->word.bits[i] < high->word.bits[i];
+        }
+        if (is_partner) {
+            return low;
+        }
+    }
+    return NULL;
+}
+
+// Stepping over words uses up the modulos, so the planes must have no gaps between their rows.
+static bool can_merge_halves(const Blitter *blitter, const C2pGroup *whole) {
+    const IrConversion *conversion = whole->conversion;
+    uint32_t pairs = 0;
+    for (uint32_t i = 0; i < whole->target_count; i++) {
+        pairs += partner_of(whole, &whole->targets[i], distance_of_halves(conversion)) != NULL;
+    }
+    // Doubled pixels gain more from merge_arrays, which halves the CPU's writes.
+    return 2 * pairs == whole->target_count && conversion->across != 2 &&
+           conversion->order_count == 1 &&
+           conversion->stride * conversion->down == 2 * blitter->row_words &&
+           blitter->row_words % 2 == 0;
+}
+
+// If the blitter merges the two halves of each longword, the CPU is spared its merge by 16 as well.
+static void merge_halves(Blitter *blitter, C2pGroup *group, const C2pGroup *whole) {
+    const uint32_t distance = distance_of_halves(group->conversion);
+    group->sorted_digits &= ~(16 | distance);
+    for (const C2pTarget *high = whole->targets; high < whole->targets + whole->target_count;
+         high++) {
+        const C2pTarget *low = partner_of(whole, high, distance);
+        if (!low) {
+            continue;
+        }
+        C2pTarget before[2] = {*high, *low};
+        c2p_merge(&before[0].word, &before[1].word, distance);
+        c2p_merge(&before[0].word, &before[1].word, 16);
+        for (uint32_t word = 0; word < 2; word++) {
+            const uint32_t offset = add_cpu_target(blitter, group, before[word]).offset;
+            for (uint32_t half = 0; half < 2; half++) {
+                Selection selection =
+                    half_of_merge((Array){C2P_IN_SCRATCH, offset, .step = 4},
+                                  (Array){C2P_IN_SCRATCH, offset + 2, .step = 4}, distance, half);
+                selection.arrays[C2P_D] =
+                    (Array){C2P_IN_PLANES, (half ? low : high)->offset + 2 * word, .step = 4};
+                add_area(blitter, &selection, (Area){0, 1, blitter->words / 2});
+            }
+        }
+    }
+}
+
 C2pBlits c2p_plan_last_stage(Planner *planner, C2pGroup *group) {
     Blitter blitter = create_blitter(planner->profile, group->conversion);
     const C2pGroup whole = *group;
-    const uint32_t distance = group->conversion->is_ham ? 4 : 1;
-    const uint16_t low_fields = (uint16_t)c2p_low_fields(distance);
-    group->unit = 2 * distance;
+    group->is_unfinished = true;
     group->target_count = 0;
-    if (whole.target_count % 2) {
-        write_plane(&blitter, copy_of(add_cpu_target(&blitter, group, whole.targets[0])),
-                    &whole.targets[0]);
-    }
-    for (uint32_t i = whole.target_count % 2; i < whole.target_count; i += 2) {
-        C2pTarget before[2] = {whole.targets[i], whole.targets[i + 1]};
-        c2p_merge(&before[0].word, &before[1].word, distance);
-        const Array high = add_cpu_target(&blitter, group, before[0]);
-        const Array low = add_cpu_target(&blitter, group, before[1]);
-        write_plane(&blitter, (Selection){{high, low}, true, -(int32_t)distance, low_fields},
-                    &whole.targets[i]);
-        write_plane(&blitter,
-                    (Selection){{low, high}, true, (int32_t)distance, (uint16_t)~low_fields},
-                    &whole.targets[i + 1]);
-    }
+    (can_merge_halves(&blitter, &whole) ? merge_halves : merge_arrays)(&blitter, group, &whole);
     return finish(planner->arena, &blitter);
 }
 

@@ -16,6 +16,7 @@ typedef struct Compiler {
     const C2pLabels *labels;
     Text code, diagram;
     const PlanData **scratch;
+    C2pRoutine result;
 } Compiler;
 
 typedef struct Substitution {
@@ -49,57 +50,72 @@ static void add_template(Compiler *compiler, const char *name, const Substitutio
     text_append(&compiler->code, rest);
 }
 
-static void report_too_scattered(Diagnostics *diagnostics, const IrConversion *conversion) {
-    diagnostics_error(diagnostics, conversion->routine->position,
-                      "a plane's bits lie in more than %d places of the merged words",
-                      C2P_TERM_LIMIT);
-    diagnostics_cure(diagnostics, "keep the bits of one weight together, or use the CPU alone");
-}
-
-// Rows that follow one another in both buffers are one long row.
-static bool make_frame(const Compiler *compiler, C2pFrame *frame, bool is_for_blitter) {
+// Rows that follow one another in both buffers are one long row. If a row ends in half a group,
+// `edge` is a last whole group, which converts some pixels a second time.
+static bool make_frames(const Compiler *compiler, bool is_for_blitter, C2pFrame *frame,
+                        C2pFrame *edge) {
     const IrConversion *conversion = compiler->conversion;
     const uint32_t row_bytes = conversion->width * conversion->across / 8;
+    const uint32_t words = frame->group->source_count;
     frame->profile = compiler->planner->profile;
     frame->copies = is_for_blitter ? 1 : conversion->down;
     frame->stride = conversion->stride;
-    frame->chunky_gap = conversion->source_stride - conversion->width * conversion->pixel_bits / 8;
+    frame->chunky_gap = conversion->source_stride - row_bytes * words;
     frame->planes_gap = is_for_blitter ? 0 : conversion->stride * conversion->down - row_bytes;
     frame->rows = frame->chunky_gap || frame->planes_gap ? conversion->height : 1;
     const uint32_t run_bytes = row_bytes * (conversion->height / frame->rows);
-    frame->groups = run_bytes / 4;
-    if (run_bytes % 4) {
+    if (run_bytes < 4) {
+        Diagnostics *diagnostics = compiler->planner->diagnostics;
         diagnostics_error(
-            compiler->planner->diagnostics,
-            ir_argument(conversion->routine->options, "width")->position,
-            "the CPU writes 32 screen pixels at a time, so the width must be a multiple of %u",
+            diagnostics, ir_argument(conversion->routine->options, "width")->position,
+            "the CPU writes 32 screen pixels at a time, so the width must be at least %u",
             32 / conversion->across);
+        diagnostics_cure(diagnostics, "widen it, or give 'using: blitter'");
+        return false;
     }
-    return run_bytes % 4 == 0;
+    *edge = *frame;
+    edge->groups = run_bytes % 4 != 0;
+    edge->planes_start = run_bytes - 4;
+    edge->chunky_start = edge->planes_start * words;
+    edge->planes_gap += edge->planes_start;
+    edge->chunky_gap += edge->chunky_start;
+    frame->groups = run_bytes / 4;
+    frame->planes_gap += run_bytes % 4;
+    frame->chunky_gap += run_bytes % 4 * words;
+    return true;
+}
+
+static void add_design(Compiler *compiler, const C2pDesign *design, const char *destination) {
+    const C2pPass *first = design->passes[0];
+    const uint32_t scratch =
+        4 * first->network->stream_words[C2P_SCRATCH] * first->frame->groups * first->frame->rows;
+    c2p_print_routine(
+        &compiler->code, design,
+        (C2pMemory){scratch ? add_data(compiler, "between_passes", scratch, false) : NULL,
+                    destination});
+    c2p_describe_plan(&compiler->diagram, compiler->planner->arena, first->frame->group,
+                      design->plan);
+    c2p_describe_design(&compiler->diagram, design);
+    compiler->result.cpu_clocks = c2p_design_clocks(design);
 }
 
 // `destination` is NULL where the CPU writes the planes itself.
 static bool add_cpu_part(Compiler *compiler, const C2pGroup *group, const char *destination) {
     Arena *arena = arena_create();
-    Diagnostics *diagnostics = compiler->planner->diagnostics;
     C2pFrame frame = {.group = group};
-    const C2pPlan *plans =
-        make_frame(compiler, &frame, destination) ? c2p_plans(arena, diagnostics, group) : NULL;
-    const C2pDesign design = plans ? c2p_search(arena, &frame, plans) : (C2pDesign){0};
-    if (design.pass_count) {
-        const uint32_t scratch =
-            design.passes[0]->network->stream_words[C2P_SCRATCH] * 4 * frame.groups * frame.rows;
-        c2p_print_routine(
-            &compiler->code, &design,
-            (C2pMemory){scratch ? add_data(compiler, "between_passes", scratch, false) : NULL,
-                        destination});
-        c2p_describe_plan(&compiler->diagram, arena, group, design.plan);
-        c2p_describe_design(&compiler->diagram, &design);
-    } else if (plans) {
-        report_too_scattered(diagnostics, compiler->conversion);
+    C2pFrame edge;
+    const C2pPlan *plans = make_frames(compiler, destination, &frame, &edge)
+                               ? c2p_plans(arena, compiler->planner->diagnostics, group)
+                               : NULL;
+    if (plans) {
+        C2pDesign design = c2p_search(arena, &frame, plans);
+        if (edge.groups) {
+            c2p_repeat_design(arena, &design, &edge);
+        }
+        add_design(compiler, &design, destination);
     }
     arena_destroy(arena);
-    return design.pass_count;
+    return plans != NULL;
 }
 
 static void add_blit_table(Compiler *compiler, const C2pBlits *blits) {
@@ -152,6 +168,7 @@ static bool add_blitter_routine(Compiler *compiler, const C2pBlits *blits, const
     }
     add_blit_table(compiler, blits);
     c2p_describe_blits(&compiler->diagram, blits);
+    compiler->result.blitter_clocks = blits->clocks;
     return true;
 }
 
@@ -223,8 +240,10 @@ const C2pRoutine *c2p_compile(Planner *planner, const IrRoutine *routine, const 
     Compiler compiler = {planner, ir_conversion(arena, planner->diagnostics, routine),
                          .labels = labels};
     const bool is_valid = compiler.conversion && add_routine(&compiler);
-    C2pRoutine result = {compiler.conversion, .diagram = text_finish(&compiler.diagram, arena)};
-    result.text = with_comments(arena, result.diagram, text_finish(&compiler.code, arena));
-    result.scratch = compiler.scratch ? ARENA_FREEZE(arena, compiler.scratch) : NULL;
-    return is_valid ? ARENA_CLONE(arena, &result) : NULL;
+    C2pRoutine *result = &compiler.result;
+    result->conversion = compiler.conversion;
+    result->diagram = text_finish(&compiler.diagram, arena);
+    result->text = with_comments(arena, result->diagram, text_finish(&compiler.code, arena));
+    result->scratch = compiler.scratch ? ARENA_FREEZE(arena, compiler.scratch) : NULL;
+    return is_valid ? ARENA_CLONE(arena, result) : NULL;
 }

@@ -28,6 +28,8 @@ typedef struct C2pRoutine {
     const char *text;         // follows the routine's label. It changes d0-d1/a0-a1
     const char *diagram;      // the words after each merge, and the cost; also in `text`
     const PlanData **scratch; // stb_ds array: all the memory of its own that it writes
+    uint64_t cpu_clocks;      // of its loops with no DMA; an estimate from the 68020 on
+    uint64_t blitter_clocks;  // colour clocks on a free bus
 } C2pRoutine;
 
 // NULL after errors.

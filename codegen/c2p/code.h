@@ -23,11 +23,12 @@ enum {
 typedef struct C2pFrame {
     const C2pGroup *group;
     const AmigaProfile *profile;
-    uint32_t rows;                   // 1 where the whole picture is one run of groups
-    uint32_t groups;                 // in a row
-    uint32_t copies;                 // rows that each word is written to
-    uint32_t stride;                 // from one of those to the next
-    uint32_t chunky_gap, planes_gap; // bytes from the end of a row to the start of the next
+    uint32_t rows;                       // 1 where the whole picture is one run of groups
+    uint32_t groups;                     // in a row
+    uint32_t copies;                     // rows that each word is written to
+    uint32_t stride;                     // from one of those to the next
+    uint32_t chunky_gap, planes_gap;     // bytes from the end of a row to the start of the next
+    uint32_t chunky_start, planes_start; // bytes to the first group
 } C2pFrame;
 
 typedef enum C2pOperation {

@@ -4,15 +4,19 @@
 #include "codegen/c2p/code.h"
 
 // Code that is not aligned to the cache's 16-byte lines touches one line more.
-enum { CACHE_ALIGNMENT_SLACK = 14 };
+enum { CACHE_ALIGNMENT_SLACK = 14, CACHE_LINE_LONGS = 4 };
 
 static bool has_cost_model(const CpuModel *cpu) {
     return cpu->type >= CPU_68020;
 }
 
+static uint32_t color_clock_time(const AmigaProfile *profile) {
+    return (uint32_t)(((uint64_t)C2P_TICKS * profile->cpu_hz + profile->color_clock_hz / 2) /
+                      profile->color_clock_hz);
+}
+
 uint32_t c2p_chip_time(const AmigaProfile *profile) {
-    const uint64_t color_clocks = 2 * 4 / profile->chip_bus_bytes;
-    return (uint32_t)(color_clocks * C2P_TICKS * profile->cpu_hz / profile->color_clock_hz);
+    return 2 * 4 / profile->chip_bus_bytes * color_clock_time(profile);
 }
 
 uint32_t c2p_operation_time(const CpuModel *cpu, C2pOperation operation, uint32_t count) {
@@ -74,6 +78,7 @@ uint32_t c2p_instruction_time(const CpuModel *cpu, const C2pInstruction *instruc
 }
 
 typedef struct Clock {
+    uint32_t color_clock, chip_time;
     uint32_t now, work, bus_free;
     uint32_t unpaired_result; // on a 68060: the register that the last instruction wrote, as a bit
 } Clock;
@@ -82,28 +87,43 @@ static uint32_t register_bit(C2pOperand operand) {
     return operand.kind == C2P_REGISTER || operand.kind >= C2P_DISPLACED ? 1U << operand.base : 0;
 }
 
+// Memory counts as one more register, since only one of a pair may use it.
 static bool pairs(Clock *clock, const C2pInstruction *instruction) {
-    const uint32_t named = register_bit(instruction->source) | register_bit(instruction->target);
+    const uint32_t memory =
+        reads_memory(instruction) || c2p_is_memory(instruction->target) ? 1U << 16 : 0;
+    const uint32_t result = register_bit(instruction->target) | memory;
+    const uint32_t named = register_bit(instruction->source) | result;
     const bool can_pair = instruction->operation != C2P_SWAP && instruction->operation != C2P_EXG;
     const bool does_pair = can_pair && clock->unpaired_result && !(named & clock->unpaired_result);
-    clock->unpaired_result = can_pair && !does_pair ? register_bit(instruction->target) : 0;
+    clock->unpaired_result = can_pair && !does_pair ? result : 0;
     return does_pair;
 }
 
-// Without fast RAM every access goes to chip RAM.
-static void run(Clock *clock, const AmigaProfile *profile, uint32_t chip_time,
-                const C2pInstruction *instruction) {
+static bool is_on_stack(C2pOperand operand) {
+    return operand.kind == C2P_DISPLACED && operand.base == C2P_SP;
+}
+
+// The stack counts as chip RAM, where a boot block has it even on a machine with fast RAM.
+static bool uses_chip_ram(const AmigaProfile *profile, const C2pInstruction *instruction) {
+    return instruction->is_chip_write || !profile->fast_ram_size ||
+           is_on_stack(instruction->source) || is_on_stack(instruction->target);
+}
+
+// A chip access starts on a colour clock.
+static void run(Clock *clock, const AmigaProfile *profile, const C2pInstruction *instruction) {
     const CpuModel *cpu = profile->cpu_model;
     const uint32_t simple = c2p_operation_time(cpu, C2P_MOVE, 0);
-    const uint32_t time = c2p_instruction_time(cpu, instruction) -
-                          (cpu->pairs && pairs(clock, instruction) ? simple : 0);
+    const uint32_t issue = cpu->pairs && pairs(clock, instruction) ? 0 : simple;
+    const uint32_t time = c2p_instruction_time(cpu, instruction) - simple + issue;
     const bool writes = c2p_is_memory(instruction->target);
     if (has_cost_model(cpu) && (writes || reads_memory(instruction))) {
-        clock->now = MAXIMUM(clock->now + simple, clock->bus_free) - simple;
-        if (instruction->is_chip_write || !profile->fast_ram_size) {
-            clock->bus_free = clock->now + simple + chip_time;
-            clock->now += writes ? 0 : chip_time;
+        uint32_t start = MAXIMUM(clock->now + issue, clock->bus_free);
+        if (uses_chip_ram(profile, instruction)) {
+            const uint32_t slot = (start + clock->color_clock - 1) / clock->color_clock;
+            clock->bus_free = slot * clock->color_clock + clock->chip_time;
+            start = writes ? start : clock->bus_free;
         }
+        clock->now = start - issue;
     }
     clock->now += time;
     clock->work += time;
@@ -138,45 +158,48 @@ static uint32_t cache_miss_time(const C2pPass *pass, uint32_t bytes) {
     }
     const uint32_t miss = C2P_TICKS * profile->cpu_model->costs[CPU_COST_CACHE_MISS] +
                           (profile->fast_ram_size ? 0 : c2p_chip_time(profile));
+    if (bytes + CACHE_ALIGNMENT_SLACK <= size) {
+        return 2 * miss * row_bytes / 4 / pass->frame->groups;
+    }
     if (bytes <= size) {
-        return bytes + CACHE_ALIGNMENT_SLACK > size
-                   ? 2 * miss
-                   : 2 * miss * row_bytes / 4 / pass->frame->groups;
+        // The longer the loop, the fewer the addresses at which its ends do not share a line.
+        return (CACHE_LINE_LONGS * miss + c2p_chip_time(profile)) *
+               (bytes + CACHE_ALIGNMENT_SLACK - size) / CACHE_ALIGNMENT_SLACK;
     }
     const uint32_t missed = MINIMUM(2 * (bytes + CACHE_ALIGNMENT_SLACK - size), bytes);
     return missed * miss / 4 +
            c2p_chip_time(profile) * pass->output_count * pass->frame->copies * missed / bytes;
 }
 
-// Times one turn from its first chip write, where the state of the bus is known, round to the same.
+static void run_turn(Clock *clock, const C2pPass *pass, uint32_t control_time) {
+    for (uint32_t i = 0; i < pass->loop.count; i++) {
+        run(clock, pass->frame->profile, &pass->loop.instructions[i]);
+    }
+    if (pass->choices->loop == C2P_LOOP_STACK && has_cost_model(pass->frame->profile->cpu_model)) {
+        clock->now = MAXIMUM(clock->now, clock->bus_free) + clock->chip_time;
+        clock->bus_free = clock->now + clock->chip_time;
+    }
+    clock->now += control_time;
+    clock->work += control_time;
+    clock->unpaired_result = 0;
+}
+
+// The first turn brings the CPU into step with the bus, and the second is timed.
 void c2p_price(C2pPass *pass) {
     const AmigaProfile *profile = pass->frame->profile;
-    const C2pCode *code = &pass->loop;
-    const uint32_t chip_time = c2p_chip_time(profile);
     C2pCost cost = loop_control(pass);
-    uint32_t first = 0;
-    while (!code->instructions[first].is_chip_write) {
-        first++;
-    }
-    Clock clock = {0};
-    run(&clock, profile, chip_time, &code->instructions[first]);
+    Clock clock = {color_clock_time(profile), .chip_time = c2p_chip_time(profile)};
+    run_turn(&clock, pass, cost.work * C2P_TICKS);
     const Clock start = clock;
-    for (uint32_t i = first + 1; i <= first + code->count; i++) {
-        if (i == code->count) {
-            clock.now = pass->choices->loop == C2P_LOOP_STACK ? MAXIMUM(clock.now, clock.bus_free)
-                                                              : clock.now;
-            clock = (Clock){clock.now + cost.work * C2P_TICKS, clock.work + cost.work * C2P_TICKS,
-                            .bus_free = clock.bus_free};
-        }
-        const C2pInstruction *instruction =
-            &code->instructions[i < code->count ? i : i - code->count];
-        run(&clock, profile, chip_time, instruction);
+    run_turn(&clock, pass, cost.work * C2P_TICKS);
+    for (uint32_t i = 0; i < pass->loop.count; i++) {
+        const C2pInstruction *instruction = &pass->loop.instructions[i];
         cost.bytes +=
             2 + extension_bytes(instruction->source) + extension_bytes(instruction->target);
     }
     const uint32_t misses = cache_miss_time(pass, cost.bytes);
     pass->cost = (C2pCost){clock.now - start.now + misses, clock.work - start.work + misses,
-                           cost.instructions + code->count, cost.bytes};
+                           cost.instructions + pass->loop.count, cost.bytes};
 }
 
 bool c2p_make_pass(C2pPass *pass) {

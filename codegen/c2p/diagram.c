@@ -12,7 +12,8 @@ static void describe_words(Text *text, Arena *arena, const C2pGroup *group, cons
     }
 }
 
-void c2p_describe_plan(Text *text, Arena *arena, const C2pGroup *group, const C2pPlan *plan) {
+void c2p_describe_plan(Text *text, Arena *arena, const C2pGroup *group, const C2pPlan *chosen) {
+    const C2pPlan *plan = chosen->given ? chosen->given : chosen;
     C2pWord words[C2P_WORD_LIMIT];
     memcpy(words, group->sources, sizeof words);
     text_format(text,
@@ -28,6 +29,11 @@ void c2p_describe_plan(Text *text, Arena *arena, const C2pGroup *group, const C2
         text_append(text, ")\n");
         c2p_apply_stage(stage, words);
         describe_words(text, arena, group, words);
+    }
+    for (uint32_t i = 0; i < chosen->stage_count && chosen->given; i++) {
+        text_format(text, "%s%u%s",
+                    i ? ", " : "The code gets the same words by merging in the order ",
+                    chosen->stages[i].distance, i + 1 == chosen->stage_count ? ".\n" : "");
     }
     text_append(text, "The words written:\n");
     for (const C2pTarget *target = group->targets; target < group->targets + group->target_count;
@@ -49,23 +55,22 @@ static uint32_t register_time(const C2pPass *pass) {
 }
 
 void c2p_describe_design(Text *text, const C2pDesign *design) {
-    const C2pFrame *frame = design->passes[0]->frame;
-    const AmigaProfile *profile = frame->profile;
-    uint64_t time = 0;
+    const AmigaProfile *profile = design->passes[0]->frame->profile;
     for (uint32_t i = 0; i < design->pass_count; i++) {
         const C2pPass *pass = design->passes[i];
         text_format(text,
-                    "Pass %u, for each group: %u instructions in %u bytes, %u cycles on registers, "
+                    "Pass %u, for %s: %u instructions in %u bytes, %u cycles on registers, "
                     "%u in all.\n",
-                    i + 1, pass->cost.instructions, pass->cost.bytes,
-                    register_time(pass) / C2P_TICKS, (pass->cost.time + C2P_TICKS / 2) / C2P_TICKS);
-        time += (uint64_t)pass->cost.time * frame->groups * frame->rows / C2P_TICKS;
+                    i + 1, pass->frame->planes_start ? "the right edge" : "each group",
+                    pass->cost.instructions, pass->cost.bytes, register_time(pass) / C2P_TICKS,
+                    (pass->cost.time + C2P_TICKS / 2) / C2P_TICKS);
     }
-    text_format(
-        text, "%s %llu raster lines on a %s at %u MHz, with no DMA.\n",
-        cpu_model_is_exact(profile->cpu_model) ? "The loops take" : "Estimated:",
-        (unsigned long long)(time * profile->color_clock_hz / profile->cpu_hz / LINE_CLOCKS + 1),
-        profile->cpu_model->name, profile->cpu_hz / 1000000);
+    const uint64_t color_clocks =
+        c2p_design_clocks(design) * profile->color_clock_hz / profile->cpu_hz;
+    text_format(text, "%s %llu raster lines on a %s at %u MHz, with no DMA.\n",
+                cpu_model_is_exact(profile->cpu_model) ? "The loops take" : "Estimated:",
+                (unsigned long long)(color_clocks / LINE_CLOCKS + 1), profile->cpu_model->name,
+                profile->cpu_hz / 1000000);
 }
 
 void c2p_describe_blits(Text *text, const C2pBlits *blits) {

@@ -37,7 +37,7 @@ static C2pTarget plane_target(const IrConversion *conversion, uint32_t width, ui
 C2pGroup c2p_group(const IrConversion *conversion, uint32_t width) {
     C2pGroup group = {.conversion = conversion,
                       .width = width,
-                      .unit = conversion->across,
+                      .sorted_digits = width - conversion->across,
                       .source_count = conversion->pixel_bits / conversion->across};
     for (uint32_t i = 0; i < group.source_count; i++) {
         group.sources[i] = source_word(conversion, width, i);

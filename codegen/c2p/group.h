@@ -23,8 +23,9 @@ typedef struct C2pTarget {
 
 typedef struct C2pGroup {
     const IrConversion *conversion;
-    uint32_t width; // of a word: 32 for the CPU, and 16 for the blitter
-    uint32_t unit;  // merges are needed only down to fields of this many bits
+    uint32_t width;         // of a word: 32 for the CPU, and 16 for the blitter
+    uint32_t sorted_digits; // the binary digits of a bit's place that merges have to put right
+    bool is_unfinished;     // the targets are what the blitter's last stage starts from
     uint32_t source_count;
     C2pWord sources[C2P_WORD_LIMIT];
     uint32_t target_count;

@@ -14,7 +14,6 @@ typedef struct Builder {
     C2pWord words[C2P_VALUE_LIMIT];
     Place places[BIT_NAMES]; // where each source bit is after the plan's merges
     uint32_t first_gather;
-    bool has_failed;
 } Builder;
 
 static const C2pValue NO_VALUE = {.target = C2P_NOWHERE, .scratch = C2P_NOWHERE};
@@ -71,10 +70,6 @@ static void add_bit_to_gather(Builder *builder, C2pNode *gather, C2pBit name, ui
            (term->value != place.value || term->rotation != rotation)) {
         term++;
     }
-    if (term == gather->inputs + C2P_TERM_LIMIT) {
-        builder->has_failed = true;
-        return;
-    }
     gather->input_count += term == gather->inputs + gather->input_count;
     *term = (C2pTerm){place.value, rotation, term->mask | 1U << bit};
 }
@@ -92,7 +87,9 @@ static uint16_t gather(Builder *builder, const C2pWord *word) {
             add_bit_to_gather(builder, &node, word->bits[bit], bit);
         }
     }
-    builder->has_failed |= node.input_count == 0;
+    if (node.input_count == 0) {
+        node.inputs[node.input_count++] = (C2pTerm){builder->places[0].value, .mask = 0};
+    }
     const bool is_there = c2p_words_are_equal(&builder->words[node.inputs[0].value], word);
     return is_there ? node.inputs[0].value : add_node(builder, &node, word, NULL);
 }
@@ -184,7 +181,7 @@ static void prune(C2pNetwork *network) {
     network->stream_words[C2P_CHUNKY] *= reads_chunky;
 }
 
-bool c2p_build_network(C2pNetwork *network, const C2pGroup *group, const C2pPlan *plan,
+void c2p_build_network(C2pNetwork *network, const C2pGroup *group, const C2pPlan *plan,
                        C2pEnding ending) {
     Builder builder = {.network = network, .group = group};
     network->node_count = 0;
@@ -200,7 +197,6 @@ bool c2p_build_network(C2pNetwork *network, const C2pGroup *group, const C2pPlan
         first += 1U << levels;
     }
     prune(network);
-    return !builder.has_failed;
 }
 
 static void copy_with_targets(C2pNetwork *to, const C2pNetwork *from, uint32_t targets) {

@@ -8,7 +8,7 @@
 enum {
     C2P_NODE_LIMIT = 200,
     C2P_VALUE_LIMIT = 2 * C2P_NODE_LIMIT, // node n makes the values 2n and 2n + 1
-    C2P_TERM_LIMIT = 16,
+    C2P_TERM_LIMIT = 32,                  // one for each bit, so any word can be gathered
     C2P_NOWHERE = -1,
 };
 
@@ -54,8 +54,7 @@ typedef struct C2pEnding {
     uint32_t first;
 } C2pEnding;
 
-// False if a target would need too many terms.
-bool c2p_build_network(C2pNetwork *network, const C2pGroup *group, const C2pPlan *plan,
+void c2p_build_network(C2pNetwork *network, const C2pGroup *group, const C2pPlan *plan,
                        C2pEnding ending);
 
 // Two passes, of which `first` makes the targets in the set. With `shares` it leaves in scratch

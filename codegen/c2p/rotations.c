@@ -2,7 +2,7 @@
 // swap, but leaves a word rotated; a later merge can often absorb that, or undo several at once.
 #include "codegen/c2p/choices.h"
 
-enum { STEPS_FOR_EACH_NODE = 900, USER_LIMIT = 2 * C2P_TERM_LIMIT };
+enum { STEPS_FOR_EACH_NODE = 900, NODES_OF_ALL_TRIES = 56, USER_LIMIT = 2 * C2P_TERM_LIMIT };
 
 typedef struct Scorer {
     const C2pNetwork *network;
@@ -167,8 +167,8 @@ static int64_t neighbourhood_score(const Scorer *scorer, uint32_t index, const U
     return score;
 }
 
-void c2p_choose_rotations(const CpuModel *cpu, const C2pNetwork *network, C2pChoices *choices,
-                          Random *random) {
+static void anneal_rotations(const CpuModel *cpu, const C2pNetwork *network, C2pChoices *choices,
+                             Random *random) {
     const Scorer scorer = make_scorer(cpu, network, choices);
     Users users[C2P_NODE_LIMIT];
     for (uint32_t index = 0; index < network->node_count; index++) {
@@ -186,6 +186,22 @@ void c2p_choose_rotations(const CpuModel *cpu, const C2pNetwork *network, C2pCho
                     choices->nodes[index] = before;
                 }
             }
+        }
+    }
+}
+
+// A small network has few good answers and is quick to anneal, so it gets several tries.
+void c2p_choose_rotations(const CpuModel *cpu, const C2pNetwork *network, C2pChoices *choices,
+                          Random *random) {
+    const C2pChoices plain = *choices;
+    uint32_t best = UINT32_MAX;
+    for (uint32_t nodes = 0; nodes < NODES_OF_ALL_TRIES; nodes += plain.order_count + 1U) {
+        C2pChoices trial = plain;
+        anneal_rotations(cpu, network, &trial, random);
+        const uint32_t score = c2p_network_score(cpu, network, &trial);
+        if (score < best) {
+            best = score;
+            *choices = trial;
         }
     }
 }

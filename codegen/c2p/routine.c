@@ -112,6 +112,9 @@ static void print_set_up(const Printer *printer) {
     if (printer->number > 1 && words[C2P_CHUNKY]) {
         text_format(printer->text, "\tmovea.l\t%u(sp),a0\n", slot_offset(printer, SLOT_CHUNKY));
     }
+    if (words[C2P_CHUNKY]) {
+        print_sum(printer, C2P_A0, C2P_A0, pass->frame->chunky_start);
+    }
     if (printer->memory.destination) {
         text_format(printer->text, "\tlea\t(%s).l,a1\n", printer->memory.destination);
     } else if (printer->number > 1) {
@@ -122,7 +125,8 @@ static void print_set_up(const Printer *printer) {
                     REGISTERS[pass->stream_registers[C2P_SCRATCH]]);
     }
     for (uint32_t i = pass->pointer_count; i-- > 0;) {
-        print_sum(printer, pass->pointer_registers[i], A1, pass->pointer_offsets[i]);
+        print_sum(printer, pass->pointer_registers[i], A1,
+                  pass->frame->planes_start + pass->pointer_offsets[i]);
     }
     for (const C2pResident *resident = pass->residents;
          resident < pass->residents + pass->resident_count; resident++) {

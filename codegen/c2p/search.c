@@ -9,8 +9,8 @@
 enum {
     STARTER_LIMIT = 24,
     ROUNDS = 6,
-    STEPS_FOR_EACH_NODE = 260, // in a round, shared among the candidates
-    NODE_STEP_LIMIT = 260000,  // bounds a round's work on a large network
+    ROUND_STEPS = 8000,  // shared among the candidates
+    WORK_LIMIT = 500000, // a round's steps times the inputs of all nodes, on a large network
 };
 
 typedef struct Outline {
@@ -78,9 +78,7 @@ static void add_outline(Search *search, Outline outline) {
 
 static void add_outlines(Search *search, const C2pPlan *plan, C2pEnding ending) {
     const C2pGroup *group = search->frame->group;
-    if (!c2p_build_network(search->networks, group, plan, ending)) {
-        return;
-    }
+    c2p_build_network(search->networks, group, plan, ending);
     add_outline(search, (Outline){plan, .ending = ending});
     const uint32_t size = search->cpu->cache_bytes;
     const bool may_overflow =
@@ -116,9 +114,8 @@ static void list_outlines(Search *search, const C2pPlan *plans) {
             }
         }
     }
-    if (search->outlines) {
-        qsort(search->outlines, arrlenu(search->outlines), sizeof(Outline), compare_outlines);
-    }
+    REQUIRE(search->outlines);
+    qsort(search->outlines, arrlenu(search->outlines), sizeof(Outline), compare_outlines);
 }
 
 static uint32_t score_of(Search *search, const C2pNetwork *network, const C2pChoices *choices) {
@@ -202,14 +199,20 @@ static Candidate *start_candidates(Search *search) {
     return candidates;
 }
 
+static uint32_t steps_of_round(const Runner *runner) {
+    uint32_t inputs = 1;
+    for (uint32_t i = 0; i < runner->choices.order_count; i++) {
+        inputs += runner->network->nodes[runner->choices.order[i]].input_count;
+    }
+    return MINIMUM((uint32_t)ROUND_STEPS, WORK_LIMIT / inputs);
+}
+
 static void run_round(Search *search, Candidate *candidates, uint32_t count) {
     for (Candidate *candidate = candidates; candidate < candidates + count; candidate++) {
         candidate->outline.score = 0;
         for (uint32_t pass = 0; pass < pass_count(&candidate->outline); pass++) {
             Runner *runner = &candidate->runners[pass];
-            const uint32_t nodes = runner->choices.order_count;
-            anneal(search, runner,
-                   MINIMUM(STEPS_FOR_EACH_NODE * nodes, NODE_STEP_LIMIT / nodes) / count);
+            anneal(search, runner, steps_of_round(runner) / count);
             candidate->outline.score += runner->score;
         }
     }
@@ -235,15 +238,30 @@ C2pDesign c2p_search(Arena *arena, const C2pFrame *frame, const C2pPlan *plans) 
     search.pass->frame = frame;
     search.networks = ARENA_ARRAY(search.arena, C2pNetwork, 1 + C2P_PASS_LIMIT);
     list_outlines(&search, plans);
-    C2pDesign design = {0};
-    if (search.outlines) {
-        Candidate *candidates = start_candidates(&search);
-        for (uint32_t round = 0; round < ROUNDS; round++) {
-            run_round(&search, candidates, MAXIMUM((uint32_t)STARTER_LIMIT >> round, 1U));
-        }
-        design = finish(arena, frame, candidates);
+    Candidate *candidates = start_candidates(&search);
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        run_round(&search, candidates, MAXIMUM((uint32_t)STARTER_LIMIT >> round, 1U));
     }
+    const C2pDesign design = finish(arena, frame, candidates);
     arrfree(search.outlines);
     arena_destroy(search.arena);
     return design;
+}
+
+void c2p_repeat_design(Arena *arena, C2pDesign *design, const C2pFrame *frame) {
+    for (uint32_t i = 0; i < design->pass_count; i++) {
+        C2pPass *pass = ARENA_CLONE(arena, design->passes[i]);
+        pass->frame = frame;
+        design->passes[design->pass_count + i] = pass;
+    }
+    design->pass_count *= 2;
+}
+
+uint64_t c2p_design_clocks(const C2pDesign *design) {
+    uint64_t ticks = 0;
+    for (uint32_t i = 0; i < design->pass_count; i++) {
+        const C2pPass *pass = design->passes[i];
+        ticks += (uint64_t)pass->cost.time * pass->frame->groups * pass->frame->rows;
+    }
+    return ticks / C2P_TICKS;
 }

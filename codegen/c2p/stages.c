@@ -1,7 +1,7 @@
 // Finds the orders of merges that work, and checks a user's own.
 //
 // A bit's place in a word has five binary digits, and a merge by 2^n exchanges digit n with one
-// that tells two words apart. A plan is done when the digits down to the unit spell the pixel.
+// that tells two words apart. A plan is done when the group's sorted digits spell the pixel.
 #include "codegen/c2p/stages.h"
 #include "base/array.h"
 
@@ -26,7 +26,7 @@ void c2p_apply_stage(const C2pStage *stage, C2pWord *words) {
 // The digits in which a bit's place differs from that of its pixel.
 static uint32_t misplacement(const C2pGroup *group, const C2pWord *word, uint32_t i) {
     const uint32_t x = c2p_pixel_of(word->bits[i]) * group->conversion->across;
-    return ((group->width - 1 - i) ^ x) & ~(group->unit - 1);
+    return ((group->width - 1 - i) ^ x) & group->sorted_digits;
 }
 
 static uint32_t wrong_distances(const C2pGroup *group, const C2pWord *words) {
@@ -66,8 +66,8 @@ static bool find_stage(const C2pGroup *group, const Words *state, C2pStage *stag
 // Takes a digit out of the word, so that a later merge can put it where it belongs.
 static C2pStage detour(const C2pGroup *group, uint32_t distance) {
     C2pStage stage = {.distance = distance, .pair_count = group->source_count / 2};
-    for (uint8_t i = 0; i < 2 * stage.pair_count; i++) {
-        stage.pairs[i / 2][i % 2] = i;
+    for (uint32_t i = 0; i < 2 * stage.pair_count; i++) {
+        stage.pairs[i / 2][i % 2] = (uint8_t)i;
     }
     return stage;
 }
@@ -111,21 +111,24 @@ static Words source_words(const C2pGroup *group) {
     return state;
 }
 
-static const C2pPlan *find_plans(Arena *arena, Diagnostics *diagnostics, const C2pGroup *group) {
+// Where no merges undo the pixels' order, the plans are those for the plain order, and leave it to
+// the gathers that follow them to sort each plane's word.
+static const C2pPlan *find_plans(Arena *arena, const C2pGroup *group) {
     Finder finder = {.group = group};
-    const Words state = source_words(group);
+    Words state = source_words(group);
     for (uint32_t detours = 0; detours <= DETOUR_LIMIT && !finder.found; detours++) {
         explore(&finder, &state, detours);
     }
-    if (!finder.found) {
-        diagnostics_error(diagnostics,
-                          ir_argument(group->conversion->routine->options, "order")->position,
-                          "no plan of up to %d merges undoes this pixel order", C2P_STAGE_LIMIT);
-        diagnostics_cure(diagnostics, "use an order that exchanges or inverts the binary digits of "
-                                      "a pixel's place, such as [0, 4, 1, 5, 2, 6, 3, 7]");
-        return NULL;
+    if (finder.found) {
+        return ARENA_FREEZE(arena, finder.found);
     }
-    return ARENA_FREEZE(arena, finder.found);
+    REQUIRE(group->conversion->order_count > 1);
+    IrConversion in_order = *group->conversion;
+    in_order.order_count = 1;
+    in_order.order[0] = 0;
+    C2pGroup plain = c2p_group(&in_order, group->width);
+    plain.sorted_digits = group->sorted_digits;
+    return find_plans(arena, &plain);
 }
 
 static bool read_pair(Diagnostics *diagnostics, const C2pGroup *group, const IrArgument *argument,
@@ -200,8 +203,7 @@ static bool is_sorted(const C2pGroup *group, const Words *state) {
     for (const C2pWord *word = state->words; word < state->words + group->source_count; word++) {
         for (uint32_t i = 0; i < group->width; i++) {
             const C2pWord **home = &homes[word->bits[i] % 32];
-            const bool is_apart =
-                *home && *home != word && group->unit == group->conversion->across;
+            const bool is_apart = *home && *home != word && !group->is_unfinished;
             if (is_used(group, word->bits[i]) && (misplacement(group, word, i) || is_apart)) {
                 return false;
             }
@@ -231,15 +233,45 @@ static void report_wrong_plan(Arena *arena, Diagnostics *diagnostics, const C2pG
     diagnostics_cure(diagnostics, "leave out the block, and blitc finds a plan and lists it");
 }
 
+static bool can_change_places(const C2pGroup *group, const C2pStage *first,
+                              const C2pStage *second) {
+    Words in_order = source_words(group);
+    Words reversed = in_order;
+    c2p_apply_stage(first, in_order.words);
+    c2p_apply_stage(second, in_order.words);
+    c2p_apply_stage(second, reversed.words);
+    c2p_apply_stage(first, reversed.words);
+    return memcmp(&in_order, &reversed, sizeof reversed) == 0;
+}
+
+// The order of independent stages changes only which rotations later merges can absorb.
+static const C2pPlan *with_reorderings(Arena *arena, const C2pGroup *group, const C2pPlan *given) {
+    C2pPlan *plans = NULL;
+    arrput(plans, *given);
+    for (ptrdiff_t at = 0; at < arrlen(plans); at++) {
+        for (uint32_t i = 1; i < given->stage_count && arrlen(plans) < PLAN_LIMIT; i++) {
+            C2pPlan plan = plans[at];
+            plan.stages[i - 1] = plans[at].stages[i];
+            plan.stages[i] = plans[at].stages[i - 1];
+            plan.given = given;
+            bool is_new = can_change_places(group, &plan.stages[i], &plan.stages[i - 1]);
+            FOR_EACH (other, plans) {
+                is_new &= memcmp(other->stages, plan.stages, sizeof plan.stages) != 0;
+            }
+            if (is_new) {
+                arrput(plans, plan);
+            }
+        }
+    }
+    return ARENA_FREEZE(arena, plans);
+}
+
 static const C2pPlan *read_plan(Arena *arena, Diagnostics *diagnostics, const C2pGroup *group) {
     C2pPlan plan = {0};
     Words state = source_words(group);
     FOR_EACH (statement, group->conversion->routine->body) {
         C2pStage stage = {0};
-        if (statement->kind != IR_BUILTIN || statement->call->builtin != BUILTIN_MERGE) {
-            diagnostics_error(diagnostics, statement->position, "a c2p's block holds only merges");
-            return NULL;
-        }
+        REQUIRE(statement->kind == IR_BUILTIN && statement->call->builtin == BUILTIN_MERGE);
         if (!read_stage(diagnostics, group, statement->call, &stage)) {
             return NULL;
         }
@@ -254,12 +286,10 @@ static const C2pPlan *read_plan(Arena *arena, Diagnostics *diagnostics, const C2
         report_wrong_plan(arena, diagnostics, group, &state);
         return NULL;
     }
-    C2pPlan *plans = NULL;
-    arrput(plans, plan);
-    return ARENA_FREEZE(arena, plans);
+    return with_reorderings(arena, group, ARENA_CLONE(arena, &plan));
 }
 
 const C2pPlan *c2p_plans(Arena *arena, Diagnostics *diagnostics, const C2pGroup *group) {
     return arrlen(group->conversion->routine->body) ? read_plan(arena, diagnostics, group)
-                                                    : find_plans(arena, diagnostics, group);
+                                                    : find_plans(arena, group);
 }

@@ -14,9 +14,11 @@ typedef struct C2pStage {
 typedef struct C2pPlan {
     uint32_t stage_count;
     C2pStage stages[C2P_STAGE_LIMIT];
+    const struct C2pPlan *given; // the user's plan, if this is that with its stages reordered
 } C2pPlan;
 
-// The plan in the declaration's block, if it has one; or else each order of stages that works.
+// Each order of stages that works; or, if the declaration has a block, its plan and each reordering
+// of that which gives the same words.
 // The result is an stb_ds array in the arena, and NULL after an error.
 const C2pPlan *c2p_plans(Arena *arena, Diagnostics *diagnostics, const C2pGroup *group);
 

@@ -221,6 +221,13 @@ static bool place_ham(Reader *reader) {
         diagnostics_error(reader->diagnostics, reader->position, "'bits' uses no bit at all");
         return false;
     }
+    const uint32_t top = conversion->data_planes - 1;
+    if (!weight_of(conversion, top).count &&
+        diagnostics_named(
+            reader->diagnostics, reader->position, "ham-dim",
+            "no bit has the highest weight, %u, so no colour gets past half brightness", top)) {
+        return false;
+    }
     return is_in_order ||
            !diagnostics_named(reader->diagnostics, reader->position, "ham-channel-order",
                               "the weights list their channels in different orders, so some bits "

@@ -7,10 +7,10 @@
 #include "codegen/verify/proof.h"
 #include "codegen/verify/verify.h"
 #include "runtime/sim/amiga/machine.h"
+#include "runtime/sim/amiga/offsets.h"
 
 enum {
     STACK_TOP = 0x1000,
-    DMACON = 0x096,
     LEVEL_3_VECTOR = 0x6c,
     BLITTER_DMA_ON = 0x8240,
     FOREIGN_BLIT_CLOCKS = 300,
@@ -87,6 +87,7 @@ static const char *convert_once(Trial *trial, bool in_background) {
     const char *symbol = trial->routine->symbol;
     const uint32_t size = trial->routine->c2p->conversion->destination_size;
     fill_buffers(trial, in_background);
+    amiga_configure(trial->amiga, (AmigaOptions){.lazy_blits = !in_background});
     amiga_poke(trial->amiga, DMACON, BLITTER_DMA_ON);
     if (!ir_word_is(trial->routine->source->options, "using", "cpu")) {
         amiga_start_foreign_blit(trial->amiga, FOREIGN_BLIT_CLOCKS);

@@ -55,10 +55,34 @@ bool model_convert(Model *model, const IrRoutine *routine, const IrBuffer *chunk
     return true;
 }
 
-bool model_conversion_call(Model *model, const IrCall *call) {
+bool model_chain(Model *model, const IrCall *call) {
     return model_convert(model, ir_value(call, "c2p")->routine, ir_value(call, "chunky")->buffer,
-                         ir_value(call, "planes")->buffer) &&
-           model_run(model, call->body);
+                         ir_value(call, "planes")->buffer);
+}
+
+// Whether a change to either buffer shows on the machine depends on timing, so the model rules it
+// out.
+bool model_meanwhile(Model *model, const IrCall *call) {
+    const IrBuffer *buffers[] = {ir_value(call, "chunky")->buffer,
+                                 ir_value(call, "planes")->buffer};
+    const uint8_t *bytes[2];
+    const uint8_t *before[2];
+    Arena *arena = arena_create();
+    bool is_well = model_chain(model, call);
+    for (size_t i = 0; i < 2; i++) {
+        bytes[i] = model_bytes(model, buffers[i]);
+        before[i] = arena_copy(arena, bytes[i], buffers[i]->size);
+    }
+    is_well = is_well && model_run(model, call->body);
+    for (size_t i = 0; i < 2 && is_well; i++) {
+        is_well = memcmp(bytes[i], before[i], buffers[i]->size) == 0 ||
+                  model_fail(model, call->position,
+                             "the block changes '%s' while '%s' is using it; give it 'buffers: 2' "
+                             "and flip() it first",
+                             buffers[i]->name, ir_value(call, "c2p")->routine->name);
+    }
+    arena_destroy(arena);
+    return is_well;
 }
 
 bool model_ham_control(Model *model, const IrCall *call) {

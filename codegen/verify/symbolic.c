@@ -1,9 +1,10 @@
 // Formulas, and the memory of the symbolic machine.
 #include "codegen/verify/symbolic.h"
+#include "runtime/sim/amiga/offsets.h"
 
 #include <stdio.h>
 
-enum { DMACONR = 0x002, CHIP_REGISTERS_SIZE = 0x200 };
+enum { CHIP_REGISTERS_SIZE = 0x200 };
 
 void symbolic_fail(Symbolic *machine, const char *format, ...) {
     if (!machine->failure[0]) {

@@ -1,20 +1,6 @@
 // Area blits on formulas: all four channels, both directions, shifts and masks; no lines or fills.
 #include "codegen/verify/symbolic.h"
-
-enum {
-    BLTCON0 = 0x040,
-    BLTCON1 = 0x042,
-    BLTAFWM = 0x044,
-    BLTALWM = 0x046,
-    BLTCPTH = 0x048,
-    BLTSIZE = 0x058,
-    BLTCON0L = 0x05a,
-    BLTSIZV = 0x05c,
-    BLTSIZH = 0x05e,
-    BLTCMOD = 0x060,
-    BLTCDAT = 0x070,
-    BLTADAT = 0x074,
-};
+#include "runtime/sim/amiga/offsets.h"
 
 typedef enum Channel { CHANNEL_C, CHANNEL_B, CHANNEL_A, CHANNEL_D, CHANNEL_COUNT } Channel;
 
@@ -120,7 +106,7 @@ static Blit start_blit(Symbolic *machine) {
         symbolic_fail(machine, "a blit draws a line or fills");
     }
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const uint32_t pointer = BLTCPTH + 4 * channel;
+        const uint32_t pointer = BLTCPT + 4 * channel;
         if (is_on(&blit, channel)) {
             blit.pointers[channel] = (uint32_t)chip_register(machine, pointer) << 16 |
                                      chip_register(machine, pointer + 2);
@@ -162,7 +148,7 @@ void symbolic_set_chip_register(Symbolic *machine, uint32_t offset, uint16_t val
     for (Channel channel = 0; channel < CHANNEL_COUNT && (offset == BLTSIZE || offset == BLTSIZH);
          channel++) {
         if (is_on(&blit, channel)) {
-            machine->defined_chip_registers &= ~(UINT64_C(3) << (BLTCPTH / 2 + 2 * channel) |
+            machine->defined_chip_registers &= ~(UINT64_C(3) << (BLTCPT / 2 + 2 * channel) |
                                                  UINT64_C(1) << (BLTCDAT / 2 + channel));
         }
     }

@@ -30,6 +30,10 @@ static uint32_t next_long(Runner *runner) {
     return high << 16 | next_word(runner);
 }
 
+static uint32_t extend_byte(uint32_t value) {
+    return (uint32_t)(int8_t)value;
+}
+
 static uint32_t extend_word(uint32_t value) {
     return (uint32_t)(int16_t)value;
 }
@@ -56,7 +60,7 @@ static uint32_t index_of(Runner *runner) {
         refuse(runner);
     }
     return extend_word(symbolic_value(runner->machine, register_at(runner, word >> 12), WORD)) +
-           (uint32_t)(int8_t)word;
+           extend_byte(word);
 }
 
 static uint32_t address_of(Runner *runner, uint32_t field, uint32_t size) {
@@ -121,8 +125,7 @@ static void run_move(Runner *runner, uint32_t size) {
 
 static void run_moveq(Runner *runner, uint32_t size) {
     (void)size;
-    *register_at(runner, high_register(runner)) =
-        symbolic_constant((uint32_t)(int8_t)runner->opcode);
+    *register_at(runner, high_register(runner)) = symbolic_constant(extend_byte(runner->opcode));
 }
 
 static void run_movem(Runner *runner, uint32_t size) {
@@ -271,7 +274,7 @@ static void run_branch(Runner *runner, uint32_t size) {
     Symbolic *machine = runner->machine;
     const uint32_t base = machine->pc;
     const uint32_t condition = runner->opcode >> 8 & 15U;
-    const uint32_t target = base + (runner->opcode & 0xff ? (uint32_t)(int8_t)runner->opcode
+    const uint32_t target = base + (runner->opcode & 0xff ? extend_byte(runner->opcode)
                                                           : extend_word(next_word(runner)));
     if (condition == 1) {
         const SymbolicWord back = symbolic_constant(machine->pc);

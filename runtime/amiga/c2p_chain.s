@@ -10,8 +10,9 @@
 
 ; Returns when the planes are complete.
 <NAME>_finish:
+.running:
 	tst.b	(<STATE>+16).l
-	bne.s	<NAME>_finish
+	bne.s	.running
 	rts
 
 ; The level 3 handler, or where one jumps for the blitter's interrupt.

@@ -13,7 +13,7 @@
 	movem.l	d0-d7/a0-a6,-(a2)
 	move.l	a2,(<STATE>).l
 	movea.l	d0,a2
-	move.w	#$ff00,(<STATE>+4).l
+	move.l	#$ff000000,(<STATE>+4).l
 	move.w	#$8010,$09c(a6)		; INTREQ: the display may be off already
 	move.w	#$c010,$09a(a6)		; INTENA
 	rts

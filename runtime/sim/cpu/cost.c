@@ -68,14 +68,24 @@ static RegisterUse register_use(const Cpu *cpu) {
     return (RegisterUse){low | high, writes_low ? low : high};
 }
 
+// Memory counts as one more register, since only one of a pair may use it.
+static uint32_t memory_use(const Cpu *cpu) {
+    const uint32_t line = cpu->opcode >> 12;
+    const bool has_operand = line != 7 && line != 0xe && (cpu->opcode & 0xf1c0) != 0x41c0; // LEA
+    const bool is_in_memory = has_operand && operand_field(cpu) >= 020 && operand_field(cpu) != 074;
+    const bool moves_to_memory = line >= 1 && line <= 3 && (cpu->opcode & 0x180);
+    return is_in_memory || moves_to_memory ? 1U << 16 : 0;
+}
+
 void cpu_charge_instruction(Cpu *cpu, CpuCost cost) {
     if (cpu->model->pairs && cost <= CPU_COST_ROTATE_BY_REGISTER) {
         const RegisterUse use = register_use(cpu);
-        if (cpu->unpaired_result && !(use.named & cpu->unpaired_result)) {
+        const uint32_t memory = memory_use(cpu);
+        if (cpu->unpaired_result && !((use.named | memory) & cpu->unpaired_result)) {
             cpu->unpaired_result = 0;
             return;
         }
-        cpu->unpaired_result = use.result;
+        cpu->unpaired_result = use.result | memory;
     } else {
         cpu->unpaired_result = 0;
     }
