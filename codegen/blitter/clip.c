@@ -168,7 +168,10 @@ static void cut_meeting_views(Lowering *lowering, const Clipper *clipper, Axis a
     plan_begin(lowering->planner);
     skip_start(lowering, clipper, &part, axis);
     cut_end(lowering, clipper, &part, axis);
-    next(lowering, &part);
+    // The known bits of a position can rule out all that its range alone lets through.
+    if (part.drawing.size[axis]->range.high > 0) {
+        next(lowering, &part);
+    }
     plan_if_likely(lowering->planner, is_left, plan_end(lowering->planner), NULL);
 }
 

@@ -115,6 +115,7 @@ Value fill_take_window(Lowering *lowering, Fill *fill, const Window *window) {
         fill->at[axis] = NARROW(window->low[axis], 0, view->extent[axis] - 1);
         fill->size[axis] =
             NARROW(SUBTRACT(window->high[axis], window->low[axis]), 1, view->extent[axis]);
+        is_filled = BOTH(is_filled, LESS(0, fill->size[axis]));
     }
     return is_filled;
 }

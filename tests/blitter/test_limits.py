@@ -26,6 +26,10 @@ class Limits(Witnessed):
     def test_a_fill_too_wide_for_a_blit(self):
         self.assert_drawn('3000, 2, planes: 2', 'x in -9..3000', 'fill(a[x, 0, 2990, 2])', (3,))
 
+    def test_a_position_whose_steps_miss_the_clip_rectangle(self):
+        self.assert_drawn('52, 20, planes: 2', 'y in 0..=8',
+                          'a[3, y & -8, 9, 1] += a[20, 15] clip [0, 3, 8, 2]', (8,))
+
     def test_scratch_space_is_used_band_by_band(self):
         """All at once it would not fit in the a500's chip RAM."""
         self.assert_drawn('1280, 400, planes: 4', '', 'a[0, 2] += a[3, 0, 1280, 400]', ())
