@@ -58,6 +58,17 @@ static void write_array_declarator(Writer *writer, size_t index) {
                 1));
 }
 
+static void describe_shape(Writer *writer, const IrBuffer *buffer) {
+    if (buffer->kind == IR_BUFFER_BITMAP) {
+        text_format(&writer->text, " // %u x %u %s, %u bytes from row to row", buffer->width,
+                    buffer->height, IR_FORMATS[buffer->format].name, buffer->stride);
+    }
+    if (buffer->copies > 1) {
+        text_format(&writer->text, "%s %u copies", buffer->kind == IR_BUFFER_BITMAP ? "," : " //",
+                    buffer->copies);
+    }
+}
+
 // Parameters are numbered in a definition, where a user's name could hide one that it needs.
 static void write_prototype(Writer *writer, const IrRoutine *routine, bool is_definition) {
     text_format(&writer->text, "int %s(", symbol(writer, routine->name));
@@ -95,7 +106,9 @@ static void write_declarations(Writer *writer) {
         if (declared(writer, i) && !(writer->module->buffers[i].flags & FSB_IS_PARAMETER)) {
             text_append(&writer->text, "extern ");
             write_array_declarator(writer, i);
-            text_append(&writer->text, ";\n");
+            text_append(&writer->text, ";");
+            describe_shape(writer, declared(writer, i));
+            text_append(&writer->text, "\n");
         }
     }
     text_append(&writer->text, "\n");
@@ -167,7 +180,13 @@ static void check_name(const Build *build, const char *name, Position position) 
     static const char *const PREFIXES[] = {"fsb_",       "Fsb", "FSB_", "firestorm_submit",
                                            "FIRESTORM_", "BLT_"};
     static const char *const ENDINGS[] = {"init", "touch", "hidden"};
+    static const char *const STANDARD[] = {"NULL",    "size_t",   "int8_t",   "uint8_t",
+                                           "int16_t", "uint16_t", "int32_t",  "uint32_t",
+                                           "int64_t", "uint64_t", "uintptr_t"};
     bool is_taken = false;
+    for (size_t i = 0; i < COUNT_OF(STANDARD); i++) {
+        is_taken |= strcmp(name, STANDARD[i]) == 0;
+    }
     for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
         is_taken |= strncmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0;
     }

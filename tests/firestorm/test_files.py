@@ -261,6 +261,10 @@ class RiscV(StormCase):
         first, second = self.command('qemu-riscv64', 'board', 5, 0, 5, 0).stdout.split()
         self.assertEqual(len(first), len(second))
 
+    def test_the_header_gives_each_bitmap_its_shape(self):
+        line = 'uint16_t world[3072]; // 48 x 32 rgb565, 96 bytes from row to row, 2 copies'
+        self.assertIn(line, self.read('board.h').decode())
+
     def test_both_need_nothing_but_the_hook(self):
         for source, needs in (LOADER / 'firestorm_loader.c', []), (
             'board.c',
