@@ -27,21 +27,27 @@ void amiga_check_c2p_call(AmigaModule *module, const IrStatement *statement) {
     }
 }
 
-typedef struct BlitFinder {
+// Finds the first step that needs what a conversion in the background is using.
+typedef struct ClashFinder {
     AmigaModule *module;
-    Position position; // of the first step that uses the blitter
-} BlitFinder;
+    const IrRoutine *c2p;
+    Position position;
+} ClashFinder;
 
-static void find_blit(void *context, const PlanStep *step) {
-    BlitFinder *finder = context;
-    BlitFinder inner = {.module = finder->module};
-    bool blits = step->kind == PLAN_STEP_BLIT;
+static bool uses_blitter(const IrRoutine *routine) {
+    return routine->kind == IR_ROUTINE_C2P && !ir_word_is(routine->options, "using", "cpu");
+}
+
+static void find_clash(void *context, const PlanStep *step) {
+    ClashFinder *finder = context;
+    ClashFinder inner = {finder->module, .c2p = finder->c2p};
+    bool clashes = step->kind == PLAN_STEP_BLIT && uses_blitter(finder->c2p);
     if (step->kind == PLAN_STEP_CALL) {
-        plan_walk(amiga_plan_routine(finder->module, step->routine)->steps, find_blit, &inner);
-        blits = inner.position.source || (step->routine->kind == IR_ROUTINE_C2P &&
-                                          !ir_word_is(step->routine->options, "using", "cpu"));
+        plan_walk(amiga_plan_routine(finder->module, step->routine)->steps, find_clash, &inner);
+        clashes = inner.position.source || step->routine == finder->c2p ||
+                  (uses_blitter(step->routine) && uses_blitter(finder->c2p));
     }
-    finder->position = blits && !finder->position.source ? step->position : finder->position;
+    finder->position = clashes && !finder->position.source ? step->position : finder->position;
 }
 
 static void find_nested(void *context, const IrStatement *statement) {
@@ -54,12 +60,14 @@ static void find_nested(void *context, const IrStatement *statement) {
 static void check_body(AmigaModule *module, const IrRoutine *c2p, const IrStatement *body,
                        const PlanStep *steps) {
     Diagnostics *diagnostics = module->build->diagnostics;
-    BlitFinder finder = {.module = module};
+    ClashFinder finder = {module, .c2p = c2p};
     ir_walk(body, find_nested, diagnostics);
-    plan_walk(steps, find_blit, &finder);
-    if (finder.position.source && !ir_word_is(c2p->options, "using", "cpu")) {
+    plan_walk(steps, find_clash, &finder);
+    if (finder.position.source) {
         diagnostics_error(diagnostics, finder.position,
-                          "this needs the blitter, which '%s' has meanwhile", c2p->name);
+                          uses_blitter(c2p) ? "this needs the blitter, which '%s' has meanwhile"
+                                            : "this calls '%s', which is running meanwhile",
+                          c2p->name);
     }
 }
 
@@ -70,7 +78,7 @@ static void find_interrupt(void *context, const IrStatement *statement) {
 }
 
 static void check_interrupts(const Build *build, const IrCall *call, const IrRoutine *c2p) {
-    bool is_found = !ir_word_is(c2p->options, "using", "cpu");
+    bool is_found = uses_blitter(c2p);
     FOR_EACH (list, build->program->lists) {
         ir_walk((*list)->body, find_interrupt, &is_found);
     }

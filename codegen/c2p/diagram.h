@@ -4,6 +4,6 @@
 #include "codegen/c2p/blits.h"
 #include "codegen/c2p/search.h"
 
-void c2p_describe_plan(Text *text, Arena *arena, const C2pGroup *group, const C2pPlan *plan);
+void c2p_describe_plan(Text *text, Arena *arena, const C2pGroup *group, const C2pPlan *chosen);
 void c2p_describe_design(Text *text, const C2pDesign *design);
 void c2p_describe_blits(Text *text, const C2pBlits *blits);

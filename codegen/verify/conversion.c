@@ -151,10 +151,14 @@ static void prove_chain(void *context, const IrStatement *statement) {
     const IrBuffer *buffer = prover->list->source->buffer;
     Trial trial = load(prover->image);
     call(&trial, prover->image->product->init.symbol, "");
-    prover->proved += proof_of_chain(
-        prover->build, prover->image, prover->list,
-        amiga_memory(trial.amiga, amiga_buffer_address(prover->image, buffer), buffer->size),
-        statement);
+    const uint8_t *words = amiga_memory(trial.amiga, amiga_buffer_address(prover->image, buffer),
+                                        buffer->size * buffer->copies);
+    bool is_proved = true;
+    for (uint32_t copy = 0; copy < buffer->copies && is_proved; copy++, words += buffer->size) {
+        is_proved = proof_of_chain(prover->build, prover->image, prover->list->copies[copy], words,
+                                   statement);
+    }
+    prover->proved += is_proved;
     arena_destroy(trial.arena);
 }
 

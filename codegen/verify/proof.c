@@ -148,7 +148,7 @@ bool proof_of_routine(Build *build, const AmigaImage *image, const AmigaRoutine 
 }
 
 // Other statements' writes count too, since the list leaves out those that would change nothing.
-bool proof_of_chain(Build *build, const AmigaImage *image, const CopperList *list,
+bool proof_of_chain(Build *build, const AmigaImage *image, const CopperInstruction *list,
                     const uint8_t *words, const IrStatement *statement) {
     const IrCall *call = statement->call;
     const IrConversion *conversion = ir_conversion_of_call(build->arena, build->diagnostics, call);
@@ -156,18 +156,18 @@ bool proof_of_chain(Build *build, const AmigaImage *image, const CopperList *lis
                                amiga_buffer_address(image, ir_value(call, "chunky")->buffer),
                                amiga_buffer_address(image, ir_value(call, "planes")->buffer));
     const PlanData *scratch = NULL;
-    FOR_EACH (instruction, list->copies[0]) {
+    FOR_EACH (instruction, list) {
         const PlanData *data = instruction->address ? instruction->address->data : NULL;
         scratch = instruction->statement == statement && data && !data->buffer ? data : scratch;
     }
     if (scratch) {
         add_scratch(proof, image, scratch);
     }
-    for (ptrdiff_t i = 0; i < arrlen(list->copies[0]); i++, words += COPPER_INSTRUCTION_SIZE) {
+    for (ptrdiff_t i = 0; i < arrlen(list); i++, words += COPPER_INSTRUCTION_SIZE) {
         const uint32_t offset = bytes_read_big(words, 2);
         if (!(offset & 1)) {
-            (list->copies[0][i].statement == statement ? symbolic_write_chip_register
-                                                       : symbolic_set_chip_register)(
+            (list[i].statement == statement ? symbolic_write_chip_register
+                                            : symbolic_set_chip_register)(
                 &proof->machine, offset, (uint16_t)bytes_read_big(words + 2, 2));
         }
     }

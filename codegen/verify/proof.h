@@ -7,6 +7,6 @@
 // Both report a failure.
 bool proof_of_routine(Build *build, const AmigaImage *image, const AmigaRoutine *routine);
 
-// Of a chain() in a copper list. `words` is the list as MODULE_init leaves it.
-bool proof_of_chain(Build *build, const AmigaImage *image, const CopperList *list,
+// Of a chain() in one copy of a copper list. `words` is that copy as MODULE_init leaves it.
+bool proof_of_chain(Build *build, const AmigaImage *image, const CopperInstruction *list,
                     const uint8_t *words, const IrStatement *statement);

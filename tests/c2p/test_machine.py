@@ -107,6 +107,22 @@ class Chains(ConversionCase):
             copper view { chain(convert, chunky, screen) }
             demo(frames: 3) { start(view) }''')
 
+    def test_a_chain_follows_a_flip(self):
+        self.write('flip.blit', """
+            c2p convert(32, 2, planes: 2, using: blitter)
+            bitmap chunky(32, 2, format: index8, mutable: true) = [x % 4 for x in 0..64]
+            bitmap screen(32, 2, planes: 2, buffers: 2)
+            copper view(buffers: 2) {
+                display(screen, palette: [$000, $f00, $0f0, $00f])
+                wait(100)
+                chain(convert, chunky, screen)
+            }
+            demo { start(view); every frame { flip(screen, view) } }""")
+        for frames in (6, 7):
+            self.blitc('run', 'flip.blit', '--frames', frames, '-o', 'flip.png')
+            self.assertEqual(read_png(self.folder / 'flip.png')[2][:12].hex(),
+                             '000000' 'ff0000' '00ff00' '0000ff')
+
     def test_an_interrupt_does_the_rest(self):
         for target, using in (('a500', 'blitter'), ('a1200', 'both'), ('a500', 'cpu'),
                               ('a1200', 'cpu')):

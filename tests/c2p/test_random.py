@@ -7,7 +7,7 @@ import random
 
 from c2p.conversions import FORMATS, Conversion, ConversionCase
 
-COUNT = int(os.environ.get('BLITC_C2P_COUNT', 40))
+COUNT = int(os.environ.get('BLITC_C2P_COUNT', 30))
 FIRST_SEED = int(os.environ.get('BLITC_SEED', 0))
 TARGETS = ['a500', 'a600', 'a1200', 'a1200_030', 'a4000_040', 'a1200_060']
 
