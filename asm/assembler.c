@@ -5,7 +5,8 @@
 #include "asm/formats.h"
 
 // All passes together may read this much, so a large source that never settles is refused soon.
-enum { SETTLING_WORK_LIMIT = 100 * 1000 * 1000, PASSES_ALWAYS_ALLOWED = 6 };
+enum { SETTLING_WORK_LIMIT = 100 * 1000 * 1000 };
+enum { PASS_LIMIT = 1000, PASSES_ALWAYS_ALLOWED = 6, PASSES_FOR_BRANCHES = 12 };
 
 static void start_assembly(Assembly *assembly) {
     Arena *scratch = assembly->scratch;
@@ -66,8 +67,11 @@ static void run_passes(Assembly *assembly) {
             report_unsettled(assembly);
             return;
         }
+        assembly->is_hurried =
+            assembly->pass_number >= PASSES_FOR_BRANCHES ||
+            (assembly->pass_number >= PASSES_ALWAYS_ALLOWED / 2 && work > SETTLING_WORK_LIMIT / 2);
         run_pass(assembly);
-        work += assembly->pass.work + assembly->pass.total_size / 4;
+        work += assembly->pass.work + assembly->pass.file_work + assembly->pass.total_size / 4;
     } while (assembly->pass.is_unsettled && !assembly->is_abandoned);
 }
 

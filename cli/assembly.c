@@ -22,7 +22,7 @@ static ExitStatus read_cpu(Command *command, AsmCpu *cpu) {
 
 ExitStatus assembly_read_options(Command *command, AsmOptions *options) {
     *options = (AsmOptions){.shortens_branches = command->shortens_branches,
-                            .ignores_case = command->ignores_case,
+                            .ignores_case = command->build.ignores_case,
                             .origin = command->build.origin};
     const char *wrong = asm_read_definitions(command->arena, command->build.defines, options);
     return wrong ? command_usage_error("-D %s: the value must be a number of 32 bits", wrong)

@@ -44,9 +44,16 @@ bool command_run_foreign_list(Command *command, FrameObserver observe, void *con
             target->name);
         return false;
     }
-    const ForeignList list = {
-        command->files,   target,          options->path,        command->label,
-        options->defines, options->origin, options->has_origin,  command->frames,
-        observe,          context,         command->ignores_case};
+    const ForeignList list = {command->files,
+                              target,
+                              options->path,
+                              command->label,
+                              options->defines,
+                              options->origin,
+                              options->has_origin,
+                              command->frames,
+                              observe,
+                              context,
+                              command->build.ignores_case};
     return target && copper_check_foreign(&list, &command->summary);
 }

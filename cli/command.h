@@ -18,7 +18,6 @@ typedef struct Command {
     const char *listing;
     const char *label; // of a hand-written copper list
     bool shortens_branches;
-    bool ignores_case;
     bool is_json;
     bool is_watching;
     bool has_frames;

@@ -84,7 +84,7 @@ static const Option OPTIONS[] = {
     {"cpu", 0, "MODEL", ASM | DISASM, FIELD(STRING, cpu), "68000 to 68060"},
     {"listing", 0, "FILE", ASM, FIELD(STRING, listing), "write a listing with cycle counts"},
     {"shorten-branches", 0, NULL, ASM, FIELD(FLAG, shortens_branches), "give unsized branches their shortest form"},
-    {"ignore-case", 0, NULL, ASM | DISASM | CHECK | RUN, FIELD(FLAG, ignores_case), "let names in assembly match in any letter case"},
+    {"ignore-case", 0, NULL, ALL, FIELD(FLAG, build.ignores_case), "let names in assembly match in any letter case"},
     {"target", 0, "NAME", ALL, FIELD(STRING, build.target), "a built-in target, or a profile's .yaml file"},
     {"define", 'D', "NAME=VALUE", ALL, OPTION_DEFINE, 0, "set a constant"},
     {"include", 'I', "FOLDER", ALL, OPTION_INCLUDE, 0, "look here for includes and pictures"},

@@ -31,6 +31,7 @@ typedef struct BuildOutput {
 typedef struct BuildOptions {
     const char *path;
     const char **linked_paths; // the user's own .s files
+    bool ignores_case;         // of the names in them
     const char *target;
     const char **defines; // NAME=VALUE
     BuildOutput *outputs;

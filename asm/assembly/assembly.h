@@ -11,7 +11,6 @@
 #include "base/text.h"
 
 enum {
-    PASS_LIMIT = 40,
     SUGGESTION_LIMIT = 10000, // names that "did you mean" looks through
     REPORT_LIMIT = 1000,
     NESTING_LIMIT = 1000, // includes, macro calls and repeats, together
@@ -164,8 +163,9 @@ typedef struct Pass {
     uint32_t scope_count;
     uint32_t report_count;
     uint32_t warning_count;
-    uint64_t work;
-    const char *scope; // the label that local names belong to
+    uint64_t work;      // see asm_spend
+    uint64_t file_work; // the same measure, of files that are read once
+    const char *scope;  // the label that local names belong to
     Value base_addresses[8];
     bool has_base_address[8];
     bool ignores_case;
@@ -186,6 +186,7 @@ struct Assembly {
     void *scanner;
     DiagnosticsMark mark;
     uint32_t pass_number;
+    bool is_hurried;   // forward branches are no longer tried short, so that chains of them settle
     bool is_abandoned; // a limit was passed
     Pass pass;
     Statement statement;

@@ -1,9 +1,6 @@
 // An instruction's operands choose a form of the table, and are packed into it.
 #include "asm/assembly/syntax.h"
 
-// Past this pass every forward branch is at least a word, so that chains of them settle.
-enum { BRANCH_PASS_LIMIT = 12 };
-
 typedef struct Instruction {
     const Mnemonic *mnemonic;
     Size size; // as written
@@ -277,8 +274,7 @@ static Size shortest_branch(Assembly *assembly, const Value *target) {
     Size needed = SIZE_WORD;
     if (distance.is_unknown ||
         (value_is_number(&distance) && bytes != 0 && bytes == (int8_t)bytes)) {
-        needed =
-            target->is_forward && assembly->pass_number > BRANCH_PASS_LIMIT ? SIZE_WORD : SIZE_BYTE;
+        needed = target->is_forward && assembly->is_hurried ? SIZE_WORD : SIZE_BYTE;
     } else if (value_is_number(&distance) && bytes != (int16_t)bytes &&
                assembly->pass.cpu >= ASM_68020) {
         needed = SIZE_LONG;

@@ -57,6 +57,8 @@ static void load_line(Assembly *assembly, Frame *frame) {
     }
     if (frame->is_expansion) {
         asm_spend(assembly, length);
+    } else {
+        assembly->pass.file_work += length + WORK_OF_LINE;
     }
 }
 

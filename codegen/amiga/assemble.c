@@ -27,6 +27,7 @@ void amiga_assemble_linked_files(AmigaModule *module) {
     const Build *build = module->build;
     AsmOptions options = options_for(module);
     options.imports_unknown = true;
+    options.ignores_case = build->options->ignores_case;
     options.defaults = module->constants;
     asm_read_definitions(build->arena, build->options->defines, &options);
     FOR_EACH (path, build->options->linked_paths) {

@@ -51,6 +51,10 @@ class Syntax(Assembling):
                              '--org', '0x70000')
         self.assertEqual(code.hex(), '0010fffe00010007')
 
+    def test_a_long_chain_of_names_may_be_defined_backwards(self):
+        chain = ''.join(f'n{i} equ n{i + 1}+1\n' for i in range(300))
+        self.assertEqual(self.assemble(f' dc.w n0\n{chain}n300 equ 0\n'), (300).to_bytes(2, 'big'))
+
     def test_ignoring_case_keeps_the_first_spelling_for_other_files(self):
         self.write('other.s', 'Draw:: rts\n')
         code = self.assemble('Top jsr Draw\n jsr DRAW\n bra.s TOP\n dc.w size\n', 'other.s',

@@ -5,11 +5,8 @@ Set VASM to the path of vasmm68k_mot to compare with it. The target is stated ag
 import os
 import random
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support import BLITC
 
@@ -37,7 +34,8 @@ def measure(command: list[str], folder: str) -> tuple[float, float]:
         assert status == 0, command
         times.append(usage.ru_utime + usage.ru_stime)
     # A child of this script would count the script's own memory, so GNU time starts it.
-    peak = subprocess.run(['time', '-f', '%M', *command], cwd=folder, capture_output=True, check=True)
+    peak = subprocess.run(['time', '-f', '%M', *command], cwd=folder, capture_output=True,
+                          check=True)
     return min(times), int(peak.stderr.split()[-1]) / 1024
 
 
@@ -51,13 +49,16 @@ def main() -> None:
         for kind, lines in (('dc.w lines', data_lines), ('instructions', code_lines)):
             Path(folder, 'in.s').write_text(lines(LINES))
             (time, memory), (peer_time, peer_memory) = measure(ours, folder), measure(peer, folder)
-            target = f' (target: {TARGET_RATIO}, in less memory)' if vasm and lines is data_lines else ''
-            print(f'assembler, {LINES:,} {kind}: {time:.3f} s and {memory:.0f} MiB; {name} '
-                  f'{peer_time:.3f} s and {peer_memory:.0f} MiB; {peer_time / time:.1f} times as fast{target}')
+            has_target = vasm and lines is data_lines
+            print(f'assembler, {LINES:,} {kind}: {time:.3f} s and {memory:.0f} MiB; '
+                  f'{name} {peer_time:.3f} s and {peer_memory:.0f} MiB; '
+                  f'{peer_time / time:.1f} times as fast'
+                  + (f' (target: {TARGET_RATIO}, in less memory)' if has_target else ''))
             Path(folder, 'in.s').write_text(lines(10 * LINES))
             large_time, large_memory = measure(ours, folder)
             print(f'assembler, ten times the {kind}: {large_time / time:.1f} times the time and '
-                  f'{large_memory / memory:.1f} times the memory (target: at most {GROWTH_LIMIT})')
+                  f'{large_memory / memory:.1f} times the memory '
+                  f'(target: at most {GROWTH_LIMIT})')
 
 
 if __name__ == '__main__':
