@@ -148,11 +148,11 @@ class Frames(Case):
 
     def test_blitter_priority_stops_the_cpu_unless_it_runs_in_fast_ram(self):
         self.write('busy.blit', BUSY)
-        shared, stopped = (self.longest_pass('busy.blit', '-D', f'PRIORITY={on}') for on in (0, 1))
-        self.assertNotEqual(shared, stopped)
-        chip, fast = (self.longest_pass('busy.blit', '-D', 'PRIORITY=1', '--target', target)
-                      for target in ('a1200', 'a1200_030'))
-        self.assertLess(fast, chip)
+        self.write('fast.yaml', 'version: 1\nextends: a500\namiga:\n  fast_ram_kb: 512\n')
+        shared, stopped, fast, fast_with_priority = (
+            self.longest_pass('busy.blit', '-D', f'PRIORITY={on}', '--target', target)
+            for target in ('a500', 'fast.yaml') for on in (0, 1))
+        self.assertTrue(fast == fast_with_priority < shared < stopped, (fast, shared, stopped))
 
 
 class Demo(Case):
