@@ -141,7 +141,7 @@ class RandomList:
             effects += self.color_write()
         if self.chance('mid-scroll', 0.5):
             effects += [BPLCON1, rng.randrange(16) * 0x11]
-        if self.chance('mid-modulo', 0.5) and not fetch_stop - 16 < slot < fetch_stop + 8:
+        if self.chance('mid-modulo', 0.5) and not fetch_stop - 40 < slot < fetch_stop + 8:
             effects += [rng.choice([BPL1MOD, BPL2MOD]), 8 * rng.randint(-8, 8)]
         if self.chance('mid-pointer', 0.5):
             address = NOISE + rng.randrange(0x400, 0x4000, 8)

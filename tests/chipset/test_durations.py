@@ -111,14 +111,17 @@ class Durations(Witnessed):
         self.assertFalse(wrong, f'{len(wrong)} of {len(cases)} differ')
 
     def test_while_the_cpu_polls(self):
-        for rng in map(random.Random, range(1, ROUNDS + 1)):
+        for seed in range(ROUNDS):
+            rng = random.Random(seed + 1)
             cases = [(planes, channels, control, rng.choice([4, 16, 60, 200]), rng.random() < 0.5)
                      for planes in range(7) for channels, control in KINDS]
+            cases += [(planes, 11, 1, 200, False) for planes in range(7)]  # long lines
             data = b''.join(words(planes << 12 | 0x200, channels << 8 | 0xca, control,
                                   size(rows, control), 0x8340 | is_nasty << 10) + bytes(8)
                             for planes, channels, control, rows, is_nasty in cases)
             runs = self.run_both('a500', self.image(TIMER, data + words(0)))
-            self.assert_close(cases, *(polled_durations(run.chip, len(cases)) for run in runs))
+            with self.subTest(seed=seed):
+                self.assert_close(cases, *(polled_durations(run.chip, len(cases)) for run in runs))
 
     def test_while_the_copper_waits(self):
         machines = [('a500', 0), ('a500', 4), ('a500', 5), ('a500', 6), ('a1200', 5)]

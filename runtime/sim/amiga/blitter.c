@@ -282,7 +282,8 @@ void sim_blitter_run(Amiga *amiga, uint32_t end) {
 }
 
 // Without priority, the blitter gives way to a CPU that has waited through three slots in which it
-// wanted the bus itself. It then slips by a slot, even if its cycle was an idle one.
+// wanted the bus itself, or any three while it draws a line. It then slips by a slot, even if its
+// cycle was an idle one.
 bool sim_blitter_contend(Amiga *amiga, uint32_t *refusals) {
     Agnus *agnus = &amiga->chips.agnus;
     const Blitter *blitter = &amiga->chips.blitter;
@@ -291,7 +292,7 @@ bool sim_blitter_contend(Amiga *amiga, uint32_t *refusals) {
     size_t slot = agnus->slot;
     do {
         if (agnus->owners[slot] != AMIGA_OWNER_NONE) {
-            count += count < CPU_PATIENCE && wants_bus(amiga);
+            count += count < CPU_PATIENCE && (blitter->phase == BLITTER_LINE || wants_bus(amiga));
             continue;
         }
         agnus->slot = (uint32_t)slot;
