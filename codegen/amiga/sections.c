@@ -232,6 +232,8 @@ Listing *amiga_list_module(AmigaModule *module, bool has_demo) {
     listing_remark(listing, "Routines need $dff000 in a6.%s",
                    cpu == 68000 ? " A comment starts with the instruction's cycles." : "");
     listing_blank(listing);
+    listing_add(listing, "opt", "o-");
+    listing_comment(listing, "the assembler must change no instruction");
     if (cpu >= 68020) {
         listing_add(listing, "mc68020", "%s", "");
     }

@@ -116,8 +116,11 @@ static ListingLine translate_statement(const Translator *translator, ListingLine
         line.mnemonic = ".fill";
         line.operands = arena_format(arena, "%.*s2,%s", (int)(second - operands), operands, second);
     } else if (!strncmp(mnemonic, "mc68", 4)) {
-        line.mnemonic = ".cpu";
-        line.operands = mnemonic + 2;
+        // GNU as wants these two to agree, and the command line may have set either.
+        line.mnemonic = ".arch";
+        line.operands = arena_format(arena, "%s\n\t.cpu\t%s", mnemonic + 2, mnemonic + 2);
+    } else if (!strcmp(mnemonic, "opt")) {
+        line = (ListingLine){0};
     } else if (*operands && !is_branch(mnemonic)) {
         line.operands = with_long_addresses(arena, operands);
     }

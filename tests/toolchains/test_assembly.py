@@ -7,7 +7,7 @@ import os
 import struct
 
 from blitter.programs import Program
-from gnu import Toolchain, amiga_examples
+from gnu import GNU, Toolchain, amiga_examples
 
 PROGRAM = '''
 bitmap screen(64, 32, planes: 2, layout: interleaved)
@@ -35,6 +35,8 @@ class Outputs(Toolchain):
         self.write('p.blit', PROGRAM)
         self.assert_all_forms_agree('p.blit', '--target', 'a1200', '--prefix', 'fx_',
                                     '--section-prefix', 'part1_', '--underscore')
+        for cpu in ('-m68000', '-m68030', '-mcpu=68000', '-mcpu=68060'):
+            self.quietly(GNU + 'as', cpu, '-o', 'gas.o', 'gas.s')
         text = self.read('own.s').decode()
         for line in ('xdef\tfx_draw_start', 'xdef\t_fx_draw', 'xdef\tfx_p_init',
                      'section\tpart1_chip_data,data_c', 'xdef\t_fx_view_colors'):

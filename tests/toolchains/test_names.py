@@ -26,7 +26,8 @@ class Names(Toolchain):
 
     def test_routines_and_their_parameters(self):
         self.assert_all_outputs_work(
-            ''.join(f'blit {name}({name} in 0..9) {{ b[{name}, 0, 9, 9] = 1 }}\n' for name in NAMES))
+            ''.join(f'blit {name}({name} in 0..9) {{ b[{name}, 0, 9, 9] = 1 }}\n'
+                    for name in NAMES))
 
     def test_a_demo_leaves_the_names_that_get_the_modules_in_front(self):
         self.assert_all_outputs_work('blit main() { b = 1 }\ntable vbr: u8[2]\ndemo { main() }')
