@@ -200,28 +200,42 @@ static void list_data(AmigaModule *module, const PlanData *data, Listing *listin
     list_contents(module, data, listing);
 }
 
+// Kickstart 1.x clears no more than 256 KB of a hunk. Later processors come with later ROMs.
+static uint32_t room_for_zeros(const AmigaModule *module) {
+    return module->product->profile->cpu == 68000 ? 256 * 1024 : UINT32_MAX;
+}
+
 static bool belongs(const AmigaModule *module, const PlanData *data, const Section *section) {
     const IrBuffer *buffer = data->buffer;
-    bool is_zeroed = !data->bytes && !(buffer && buffer->kind == IR_BUFFER_COPPER);
+    bool is_zeroed = !data->bytes && !(buffer && buffer->kind == IR_BUFFER_COPPER) &&
+                     amiga_data_size(data) <= room_for_zeros(module);
     return amiga_label_of(module, data) && !(buffer && buffer->storage == IR_STORAGE_EXTERN) &&
            data->is_chip == section->is_chip && is_zeroed == section->is_zeroed;
 }
 
 static void list_section(AmigaModule *module, const Section *section, bool has_demo,
                          Listing *listing) {
-    bool is_open = has_demo && !section->is_zeroed;
-    if (is_open) {
+    uint32_t parts = has_demo && !section->is_zeroed;
+    uint64_t used = 0;
+    if (parts > 0) {
         open_section(module, listing, section->name, section->type);
         list_start_up_data(module, section, listing);
     }
     for (ptrdiff_t i = 0; i < arrlen(module->planner->data); i++) {
-        if (belongs(module, module->planner->data[i], section)) {
-            if (!is_open) {
-                open_section(module, listing, section->name, section->type);
-                is_open = true;
-            }
-            list_data(module, module->planner->data[i], listing);
+        const PlanData *data = module->planner->data[i];
+        if (!belongs(module, data, section)) {
+            continue;
         }
+        const uint64_t size = asm_align(amiga_data_size(data), 8);
+        if (parts == 0 || (section->is_zeroed && used + size > room_for_zeros(module))) {
+            const char *name = ++parts == 1
+                                   ? section->name
+                                   : arena_format(listing->arena, "%s%u", section->name, parts);
+            open_section(module, listing, name, section->type);
+            used = 0;
+        }
+        used += size;
+        list_data(module, data, listing);
     }
 }
 

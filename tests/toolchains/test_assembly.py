@@ -4,6 +4,7 @@ BLITC_GAS_PROGRAMS sets how many random programs are tried.
 """
 import json
 import os
+import re
 import struct
 
 from blitter.programs import Program
@@ -56,10 +57,21 @@ class Outputs(Toolchain):
         self.assertEqual(bytes_of('screen'), bytes(512))
         self.assertEqual([symbols['screen'][key] for key in ('stride', 'plane_stride')], [16, 8])
         self.assertEqual(bytes_of('view_colors').hex(), '0000018200010184000201860003')
-        self.assertEqual(bytes_of('tally')[-2:].hex(), '4e75')
+        self.assertEqual(bytes_of('tally').count(b'\x4e\x75'), 1, 'its own rts, and no other')
         self.write('user.s', ' include "p.i"\n dc.w screen_STRIDE,view_colors_COUNT,odd_COUNT\n')
         self.blitc('asm', 'user.s', '-o', 'user.bin')
         self.assertEqual(struct.unpack('>3H', self.read('user.bin')), (16, 4, 3))
+
+    def test_no_zeroed_hunk_is_larger_than_kickstart_1_can_clear(self):
+        for buffers, stored in (([200, 100], 0), ([300, 4], 300)):
+            self.write('p.blit', 'copper view {}\n' + ''.join(
+                f'bitmap b{rows}(8192, {rows}, planes: 1)\n' for rows in buffers))
+            self.blitc('build', 'p.blit', '--no-verify', '-o', 'p.exe')
+            self.assertEqual(len(self.read('p.exe')) // 10240, stored // 10)
+            hunks = self.blitc('disasm', 'p.exe').stdout.split('section')
+            sizes = [sum(map(int, re.findall(r'ds\.b\s+(\d+)', hunk))) // 1024
+                     for hunk in hunks if 'bss_c' in hunk]
+            self.assertEqual(sizes, [rows for rows in buffers if rows != stored])
 
     def test_the_copper_lists_alone_assemble(self):
         self.write('p.blit', 'copper bars { wait(100); slot ink: COLOR00 = $f80 }')
