@@ -10,7 +10,7 @@
 #include "codegen/firestorm/races.h"
 #include "runtime/sim/firestorm/module.h"
 
-enum { STORM_DRAFT_LIMIT = 8000000, STORM_SCRIPT_LIMIT = 16000000 };
+enum { STORM_DRAFT_LIMIT = 3000000, STORM_SCRIPT_LIMIT = 16000000 };
 
 // One of the program's buffers, under the same index, or one that the compiler adds.
 typedef struct ModuleBuffer {

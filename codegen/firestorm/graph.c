@@ -148,13 +148,7 @@ static void compile_block(Compiler *compiler, const IrStatement *block) {
     for (size_t i = 0; i < arrlenu(block) && !compiler->is_past_limit; i++) {
         compiler->position = &block[i].position;
         compiler->serial++;
-        if (++compiler->draft_count > STORM_DRAFT_LIMIT) {
-            storm_error(compiler, "the program expands to more than %d primitives",
-                        STORM_DRAFT_LIMIT);
-            compiler->is_past_limit = true;
-        } else {
-            compile_statement(compiler, &block[i]);
-        }
+        compile_statement(compiler, &block[i]);
     }
     compiler->position = outer;
 }
@@ -216,6 +210,9 @@ static void compile_graph(Compiler *compiler, const IrRoutine *routine) {
         }
     }
     storm_lower_layers(compiler);
+    if (compiler->is_past_limit) {
+        return;
+    }
     const char **names = NULL;
     FOR_EACH (buffer, compiler->buffers) {
         arrput(names, buffer->name);

@@ -47,6 +47,10 @@ static void note_accesses(Compiler *compiler, const Draft *draft) {
 }
 
 void storm_add_primitive(Compiler *compiler, Draft *draft) {
+    if (++compiler->draft_count == STORM_DRAFT_LIMIT + 1) {
+        storm_error(compiler, "the program expands to more than %d primitives", STORM_DRAFT_LIMIT);
+        compiler->is_past_limit = true;
+    }
     storm_encode(compiler, draft);
     storm_note_clearing(compiler, draft);
     for (StormSlot slot = 0; slot < STORM_SLOT_COUNT; slot++) {
