@@ -37,6 +37,13 @@ graph scene() {
 }
 '''
 
+MINTERMS = '''\
+copper all {
+    BLTCON1 = 0; BLTAFWM = 1; BLTALWM = 1; BLTADAT = 0; BLTBDAT = 0; BLTCDAT = 0
+    for minterm in 0..256 { BLTCON0 = minterm; BLTSIZE = $41; dc($0001, $0000) }
+}
+'''
+
 BLACK, BLUE, WHITE = [0, 0, 0], [0, 0, 255], [255, 255, 255]
 
 C2P = 'target a1200_030\nc2p convert(320, 8, planes: 8)\n'
@@ -161,6 +168,17 @@ class Page(Profiled):
         self.browser.point('#blits details:last-child', 300, 10, click=True)
         self.browser.wait_for('#blits table')
         self.assertRegex(self.browser.text('#blits table'), r'BLTDMOD\s+\$0014\s+20')
+
+    def test_each_minterm_is_decoded(self):
+        self.show(MINTERMS)
+        texts = self.browser.evaluate('trace.blits.map(blit => blit.registers[0][2])')
+        formulas = [re.match('D = (.*?);', text)[1] for text in texts]
+        self.assertEqual(formulas[0xca], 'A ? B : C')
+        tables = ', '.join(f'[0, 1, 2, 3, 4, 5, 6, 7].reduce((table, row) => {{'
+                           f'const A = row >> 2, B = row >> 1 & 1, C = row & 1;'
+                           f'return table | (({formula}) & 1) << row; }}, 0)'
+                           for formula in formulas)
+        self.assertEqual(self.browser.evaluate(f'[{tables}]'), list(range(256)))
 
     def test_merge_diagram(self):
         self.show(C2P)
