@@ -292,26 +292,6 @@ static Logic logic_of(Lowering *lowering, const IrPixel *pixel, int32_t shift, b
     return combine(lowering, TRUTHS[pixel->kind], parts[0], parts[1], parts[2]);
 }
 
-static bool may_be_negative(const IrPixel *pixel) {
-    const IrPixel *const *operands = pixel->operands;
-    switch (pixel->kind) {
-    case IR_PIXEL_REGION:
-    case IR_PIXEL_OLD:
-        return false;
-    case IR_PIXEL_INTEGER:
-        return pixel->integer->range.low < 0;
-    case IR_PIXEL_AND:
-        return may_be_negative(operands[0]) && may_be_negative(operands[1]);
-    case IR_PIXEL_OR:
-    case IR_PIXEL_XOR:
-        return may_be_negative(operands[0]) || may_be_negative(operands[1]);
-    case IR_PIXEL_SELECT:
-        return may_be_negative(operands[1]) || may_be_negative(operands[2]);
-    default:
-        return pixel->kind == IR_PIXEL_NOT || may_be_negative(operands[0]);
-    }
-}
-
 // An amount too wide for 32 bits: any bit above 30 that differs from the sign makes it huge.
 static Logic logic_of_wide_amount(Lowering *lowering, const IrPixel *amount) {
     Logic is_huge = {0};
@@ -339,7 +319,7 @@ static Logic logic_of_statement(Lowering *lowering, const IrAssignment *assignme
                              value->operands[0]->kind == IR_PIXEL_OLD;
     const IrPixel *operand = is_sum ? value->operands[0] : is_compound ? value->operands[1] : value;
     if (is_sum) {
-        const bool is_signed = !is_direct && may_be_negative(operand);
+        const bool is_signed = !is_direct && ir_pixel_may_be_negative(operand);
         *flags = BLT_ADDITIVE | (is_signed ? BLT_SIGNED : 0);
         lowering->bits = is_direct ? surface->depth : 32;
     }

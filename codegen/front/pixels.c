@@ -228,25 +228,6 @@ static bool needs_destination(const IrPixel *pixels) {
     return needs;
 }
 
-static bool may_be_negative(const IrPixel *pixels) {
-    const IrPixel *const *operands = pixels->operands;
-    switch (pixels->kind) {
-    case IR_PIXEL_REGION:
-        return false;
-    case IR_PIXEL_INTEGER:
-        return pixels->integer->range.low < 0;
-    case IR_PIXEL_AND:
-        return may_be_negative(operands[0]) && may_be_negative(operands[1]);
-    case IR_PIXEL_OR:
-    case IR_PIXEL_XOR:
-        return may_be_negative(operands[0]) || may_be_negative(operands[1]);
-    case IR_PIXEL_SELECT:
-        return may_be_negative(operands[1]) || may_be_negative(operands[2]);
-    default:
-        return pixels->kind == IR_PIXEL_NOT || may_be_negative(operands[0]);
-    }
-}
-
 IrValue pixels_any(Evaluator *evaluator, Position position, const IrPixel *pixels) {
     if (!(evaluator->context.place & (IN_CODE | IN_TEST))) {
         return evaluator_fail_at(evaluator, position, "any() belongs in a blit, a demo or a test");
@@ -255,7 +236,7 @@ IrValue pixels_any(Evaluator *evaluator, Position position, const IrPixel *pixel
         return evaluator_fail_at(evaluator, position,
                                  "`old` and tile() need an assignment's destination");
     }
-    if (may_be_negative(pixels)) {
+    if (ir_pixel_may_be_negative(pixels)) {
         // ~a has endless high bits, so it would never be 0. It is cut to the regions' depth.
         const IrValue all_ones = ir_number_value(((int64_t)1 << pixels->bits) - 1);
         const IrPixel cut = {IR_PIXEL_AND,

@@ -172,3 +172,24 @@ size_t ir_pixel_operand_count(IrPixelKind kind) {
     };
     return COUNTS[kind];
 }
+
+bool ir_pixel_may_be_negative(const IrPixel *pixel) {
+    const IrPixel *const *operands = pixel->operands;
+    switch (pixel->kind) {
+    case IR_PIXEL_REGION:
+    case IR_PIXEL_OLD:
+    case IR_PIXEL_ADD_TO_OLD:
+        return false;
+    case IR_PIXEL_INTEGER:
+        return pixel->integer->range.low < 0;
+    case IR_PIXEL_AND:
+        return ir_pixel_may_be_negative(operands[0]) && ir_pixel_may_be_negative(operands[1]);
+    case IR_PIXEL_OR:
+    case IR_PIXEL_XOR:
+        return ir_pixel_may_be_negative(operands[0]) || ir_pixel_may_be_negative(operands[1]);
+    case IR_PIXEL_SELECT:
+        return ir_pixel_may_be_negative(operands[1]) || ir_pixel_may_be_negative(operands[2]);
+    default:
+        return pixel->kind == IR_PIXEL_NOT || ir_pixel_may_be_negative(operands[0]);
+    }
+}

@@ -136,3 +136,4 @@ typedef struct IrPixel {
 
 // How many of `operands` a kind uses.
 size_t ir_pixel_operand_count(IrPixelKind kind);
+bool ir_pixel_may_be_negative(const IrPixel *pixel);

@@ -25,15 +25,6 @@ const Term *area_integer(const Area *area, const IrPixel *pixel) {
     return NULL;
 }
 
-bool area_may_be_negative(const IrPixel *pixel) {
-    bool may = pixel->kind == IR_PIXEL_NOT ||
-               (pixel->kind == IR_PIXEL_INTEGER && pixel->integer->range.low < 0);
-    for (size_t i = 0; i < ir_pixel_operand_count(pixel->kind); i++) {
-        may |= area_may_be_negative(pixel->operands[i]);
-    }
-    return may;
-}
-
 static bool is_at_same_place(const Operand *operand, const IrRegion *region) {
     return operand->region && ir_expressions_equal(operand->region->x, region->x) &&
            ir_expressions_equal(operand->region->y, region->y);

@@ -47,7 +47,7 @@ static const Term *evaluate(Element *element, const IrPixel *pixel);
 static const Term *shift_right(Element *element, const IrPixel *pixel) {
     const int64_t shift = MINIMUM(pixel->shift, element->bits - 1);
     const Term *value = evaluate(element, pixel->operands[0]);
-    if (!area_may_be_negative(pixel->operands[0])) {
+    if (!ir_pixel_may_be_negative(pixel->operands[0])) {
         return TERM(value, SHIFT_RIGHT, shift);
     }
     const Term *one = term_constant(value->arena, element->type, 1);
@@ -84,7 +84,7 @@ static const Term *add_to_old(Element *element, const IrPixel *operand) {
     }
     const Term *old = element->old;
     const Term *raised = add_up_to(old, addend, ((int64_t)1 << into->depth) - 1);
-    if (!area_may_be_negative(operand)) {
+    if (!ir_pixel_may_be_negative(operand)) {
         return raised;
     }
     const Term *lowered =

@@ -101,7 +101,6 @@ void planner_assignment(Planner *planner, const IrAssignment *assignment);
 void planner_any(Planner *planner, const IrAny *any, Position position);
 const Operand *area_source(const Area *area, const IrRegion *region);
 const Term *area_integer(const Area *area, const IrPixel *pixel);
-bool area_may_be_negative(const IrPixel *pixel);
 
 // The two ways to sweep an area: words.c where it can, and elements.c anywhere.
 bool words_can_sweep(const Area *area);

@@ -19,7 +19,7 @@ bool slices_can_evaluate(const Area *area, const IrPixel *pixel, int32_t bit) {
         (pixel->kind == IR_PIXEL_ADD_TO_OLD && !ir_format_is_direct(format));
     bool can = !sees_high_bits || bit != WHOLE_PIXEL ||
                (pixel->operands[0]->bits <= IR_FORMATS[format].bits &&
-                !area_may_be_negative(pixel->operands[0]));
+                !ir_pixel_may_be_negative(pixel->operands[0]));
     for (size_t i = 0; i < ir_pixel_operand_count(pixel->kind); i++) {
         const bool is_condition = pixel->kind == IR_PIXEL_SELECT && i == 0;
         can &= slices_can_evaluate(area, pixel->operands[i], is_condition ? 0 : bit);
