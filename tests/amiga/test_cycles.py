@@ -31,7 +31,7 @@ VARIANTS = {
     'the usual': (bobs(), '', 292, 216, 336),
     'small': (bobs(16, 16), '', 292, 216, 336),
     'large, in five planes': (bobs(64, 48, 5), '', 292, 216, 336),
-    'ragged': (bobs(24, 21, 3), '', 292, 216, 358),
+    'ragged': (bobs(24, 21, 3), '', 292, 216, 354),
     'a picture that is not interleaved': (bobs(picture=''), '', 292, 216, 336),
     'reaching the last word of the screen': (bobs(xs='0..=288'), '', 308, 232, 336),
     'into a parameter': (bobs(more=', to like screen', to='to'), ', screen', 294, 218, 338),
@@ -104,7 +104,7 @@ class Cycles(Case):
             BOB, *(f'clipped{at}' for at in [(0, 0), (287, 224), (288, 0), (288, 224), (-5, 4),
                                              (300, 4), (50, -7)]))
         self.assertLessEqual(max(whole), 336)
-        self.assertLessEqual(max(left, right, top), 886)
+        self.assertLessEqual(max(left, right, top), 870)
 
     def test_each_further_bob_of_a_loop(self):
         one, all_of_them = self.cycles(BOB, 'many(1)', 'many(21)')
