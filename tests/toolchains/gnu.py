@@ -14,7 +14,8 @@ SCRIPT = f'''SECTIONS {{
     }}
     /DISCARD/ : {{ *(.note* .comment) }}
 }}'''
-# The machine is as the start-up code leaves it: long frames, and the copper in an empty list.
+# The machine is as the start-up code leaves it: the copper in an empty list, and the CPU open to
+# interrupts, of which none is enabled.
 MAIN = '''#include "{module}.h"
 #define CUSTOM(offset) (*(volatile unsigned short *)(0xdff000 + offset))
 {declarations}
@@ -24,6 +25,7 @@ __attribute__((section(".start"))) void start(void) {{
     *(const void *volatile *)0xdff080 = &empty;
     CUSTOM(0x088) = 0;
     CUSTOM(0x096) = 0x82c0;
+    __asm__ __volatile__("move.w #0x2000,%sr");
     {module}_init();
     {statements}
     while ((CUSTOM(0x002) | CUSTOM(0x002)) & 0x4000) {{}}
