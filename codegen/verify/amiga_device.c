@@ -15,9 +15,23 @@ enum {
     A7 = 7,
 };
 
+// The user's own code may set the colours. Only devices that no thread shares draw pictures.
+static void warn_of_color(Diagnostics *diagnostics, Position position, const AmigaHazard *hazard) {
+    if (!diagnostics_is_allowed(diagnostics, position, hazard->name)) {
+        diagnostics_named(diagnostics, position, hazard->name,
+                          "%s, first on line %u; it is drawn black", hazard->text,
+                          hazard->origin.beam.line);
+        diagnostics_cure(diagnostics, "give display() a palette, or set the colour's register");
+    }
+}
+
 static bool allows(void *context, const AmigaHazard *hazard) {
     AmigaDevice *device = context;
     const Position position = amiga_position_at(device->image, hazard->origin.address);
+    if (hazard->kind == AMIGA_HAZARD_UNDEFINED_COLOR) {
+        warn_of_color(device->build->diagnostics, position, hazard);
+        return true;
+    }
     return diagnostics_is_allowed(device->build->diagnostics, position, hazard->name) ||
            (device->observer.allows && device->observer.allows(device->observer.context, hazard));
 }

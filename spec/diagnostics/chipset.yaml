@@ -35,3 +35,6 @@ unmodelled:
 unaligned-dma:
   level: hazard
   meaning: A bitplane or sprite pointer is not a multiple of the fetch width that FMODE sets.
+undefined-color:
+  level: warning
+  meaning: The picture shows a colour that nothing has set. The simulator draws it black.

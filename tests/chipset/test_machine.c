@@ -329,7 +329,7 @@ static void test_hazards_of_lists(void **state) {
         {"a500", WORDS(0xffdf, 0xfffe, 0x4001, 0xfffe, END), "endless-wait", 4, "$4001"},
         {"a500", WORDS(0x0001, 0x8000, COPJMP1, 0), "frame-overrun", 4, "still running"},
         {"a500", WORDS(BPLCON0, 0x2000, END), "undefined-register", 0, "BPL2PTH"},
-        {"a500", WORDS(BPLCON0, 0x1000, END), "undefined-register", 0, "colour"},
+        {"a500", WORDS(BPLCON0, 0x1000, END), "undefined-color", 0, "colour"},
         {"a500", WORDS(DMACON, 0x8020, END), "undefined-register", 0, "SPR0PTH"},
         {"a1200", WORDS(BPLCON0, 0x1000, END), "undefined-register", 0, "FMODE"},
         {"a1200", WORDS(BPLCON3, 0, BPLCON4, 0, FMODE, 3, BPL1PT + 2, 4, BPLCON0, 0x1000, END),

@@ -228,9 +228,11 @@ static void check_colors(Amiga *amiga, Stretch stretch) {
     AmigaOrigin origin = origin_of_register(amiga, BPLCON0);
     origin.beam.line = (uint16_t)denise->line; // the drawing lags behind the beam
     origin.beam.slot = (uint16_t)((stretch.from >> denise->shift) / 2);
-    hazard_report(amiga, AMIGA_HAZARD_UNDEFINED_REGISTER, origin,
-                  "a pixel of value %u shows a colour that nothing has set",
-                  denise->playfield[stretch.from]);
+    const bool is_sprite = denise->has_sprites && denise->sprites[stretch.from];
+    char pixel[sizeof "a pixel of value 255"];
+    snprintf(pixel, sizeof pixel, "a pixel of value %u", denise->playfield[stretch.from]);
+    hazard_report(amiga, AMIGA_HAZARD_UNDEFINED_COLOR, origin,
+                  "%s shows a colour that nothing has set", is_sprite ? "a sprite" : pixel);
     for (size_t i = 0; i < COUNT_OF(denise->palette); i++) {
         denise->palette[i] &= COLOR_BITS;
     }

@@ -15,6 +15,7 @@ static const char *const NAMES[] = {
     [AMIGA_HAZARD_CPU_EXCEPTION] = "cpu-exception",
     [AMIGA_HAZARD_UNMODELLED] = "unmodelled",
     [AMIGA_HAZARD_UNALIGNED_DMA] = "unaligned-dma",
+    [AMIGA_HAZARD_UNDEFINED_COLOR] = "undefined-color",
 };
 
 void hazard_report(Amiga *amiga, AmigaHazardKind kind, AmigaOrigin origin, const char *format,

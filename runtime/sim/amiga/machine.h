@@ -79,6 +79,7 @@ typedef enum AmigaHazardKind {
     AMIGA_HAZARD_CPU_EXCEPTION,      // any but an interrupt. The machine stops even if allowed
     AMIGA_HAZARD_UNMODELLED,         // the program relies on something that is not simulated
     AMIGA_HAZARD_UNALIGNED_DMA,      // a bitplane or sprite pointer does not suit FMODE
+    AMIGA_HAZARD_UNDEFINED_COLOR, // the picture shows one that nothing has set; it is drawn black
 } AmigaHazardKind;
 
 typedef struct AmigaHazard {
