@@ -11,6 +11,7 @@ typedef struct Blit {
     uint16_t bltcon0, bltcon1;
     int32_t direction;
     uint32_t pointers[CHANNEL_COUNT];
+    uint32_t pending; // the blitter writes a word only after it has read the next; 0 for none
     SymbolicWord before[CHANNEL_COUNT]; // the last words of A and B, which a shift brings in
 } Blit;
 
@@ -32,6 +33,9 @@ static SymbolicWord fetch(Blit *blit, Channel channel) {
     const uint32_t data = BLTCDAT + 2 * channel;
     SymbolicWord word = symbolic_constant(machine->chip_registers[data / 2]);
     if (is_on(blit, channel)) {
+        if (blit->pointers[channel] == blit->pending) {
+            symbolic_fail(machine, "a blit reads a word that it is about to write");
+        }
         symbolic_read(machine, blit->pointers[channel], 2, &word);
         blit->pointers[channel] += (uint32_t)(2 * blit->direction);
     } else if (channel == CHANNEL_B || !(machine->defined_chip_registers >> data / 2 & 1)) {
@@ -84,17 +88,8 @@ static void blit_word(Blit *blit, uint32_t mask) {
     }
     if (is_on(blit, CHANNEL_D)) {
         symbolic_write(blit->machine, blit->pointers[CHANNEL_D], 2, &result);
+        blit->pending = blit->pointers[CHANNEL_D];
         blit->pointers[CHANNEL_D] += (uint32_t)(2 * blit->direction);
-    }
-}
-
-// The real blitter writes a word after it has read the next, so D may only trail the others.
-static void check_overlap(const Blit *blit) {
-    for (Channel channel = 0; channel < CHANNEL_D && is_on(blit, CHANNEL_D); channel++) {
-        if (is_on(blit, channel) && blit->pointers[channel] + (uint32_t)(2 * blit->direction) ==
-                                        blit->pointers[CHANNEL_D]) {
-            symbolic_fail(blit->machine, "a blit reads a word that it is about to write");
-        }
     }
 }
 
@@ -123,7 +118,6 @@ static void run_blit(Symbolic *machine, uint32_t rows, uint32_t words) {
     const uint32_t first_mask = chip_register(machine, BLTAFWM);
     const uint32_t last_mask = chip_register(machine, BLTALWM);
     for (uint32_t row = 0; row < rows && !machine->failure[0]; row++) {
-        check_overlap(&blit);
         for (uint32_t word = 0; word < words; word++) {
             blit_word(&blit,
                       (word == 0 ? first_mask : 0xffff) & (word == words - 1 ? last_mask : 0xffff));

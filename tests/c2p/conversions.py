@@ -121,7 +121,8 @@ class Conversion:
     def plane_row(self, row, places):
         bits = [''] * (self.width * self.across)
         for k, place in enumerate(places):
-            bits[k::self.across] = '0' * self.width if place is None else row[place::len(self.names)]
+            column = '0' * self.width if place is None else row[place::len(self.names)]
+            bits[k::self.across] = column
         return byte_string(''.join(bits))
 
     def offset(self, plane, y):

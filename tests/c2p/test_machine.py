@@ -19,7 +19,9 @@ c2p convert(320, 192, mode: ham8, bits: "{bits}", fourth: inexact, background: t
 table chunky: u16[320 * 192]
 table other: u16[20000]
 bitmap screen(1280, 192, planes: 8)
-blit effect() {{ for pass in loop(0..6) {{ for i in loop(0..20000) {{ other[i] = other[i] + i }} }} }}
+blit effect() {{
+    for pass in loop(0..6) {{ for i in loop(0..20000) {{ other[i] = other[i] + i }} }}
+}}
 copper view {{
     display(screen, resolution: superhires, mode: ham8, palette: [$000])
     wait(43); interrupt()
@@ -57,7 +59,8 @@ class Pictures(ConversionCase):
             with self.subTest(arguments):
                 self.write('ham.blit', SWATCHES.format(arguments=arguments, element=element,
                                                        planes=planes))
-                self.blitc('run', 'ham.blit', '--target', 'a1200_030', '--frames', 3, '-o', 'ham.png')
+                self.blitc('run', 'ham.blit', '--target', 'a1200_030', '--frames', 3,
+                           '-o', 'ham.png')
                 width, _, pixels = read_png(self.folder / 'ham.png')
                 for x, y in ((x, y) for x in range(64) for y in range(8)):
                     # The third screen pixel is the first to have all three channels.

@@ -139,7 +139,7 @@ static void a_blit_that_runs_into_its_source_is_caught(void **state) {
     uint8_t kept[ADDRESS_SIZE];
     memcpy(kept, blit + D_OFFSET, ADDRESS_SIZE);
     memcpy(blit + D_OFFSET, blit + A_OFFSET, ADDRESS_SIZE);
-    blit[D_OFFSET + ADDRESS_SIZE - 1] += 2;
+    blit[D_OFFSET + ADDRESS_SIZE - 1] += 4; // where A reads its second word
     assert_false(is_proved(*state, 2));
     memcpy(blit + D_OFFSET, kept, ADDRESS_SIZE);
 }

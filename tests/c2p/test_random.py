@@ -73,6 +73,11 @@ def random_conversion(choose):
 
 
 class Declarations(ConversionCase):
+    def test_blits_of_one_word(self):
+        conversion = Conversion(16, 1, 8, using='blitter')
+        self.build(conversion.source(), 'a500')
+        self.run_in_simulator(conversion, 'a500', '--call', 'convert(chunky, screen)')
+
     def test_seeded_declarations(self):
         for seed in range(FIRST_SEED, FIRST_SEED + COUNT):
             choose = random.Random(seed)

@@ -14,7 +14,7 @@ static void execute_illegal(Cpu *cpu, uint32_t size) {
 static const CpuInstruction ILLEGAL = {.cost = CPU_COST_SYSTEM, .execute = execute_illegal};
 
 static uint8_t size_of(const CpuInstruction *row, uint16_t opcode) {
-    return row->size == SIZE_FIELD ? (uint8_t)(1 << (opcode >> 6 & 3)) : row->size;
+    return (uint8_t)(row->size == SIZE_FIELD ? 1U << (opcode >> 6 & 3) : row->size);
 }
 
 // The fixed bits aside, the size and the operands must be ones that exist.
