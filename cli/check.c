@@ -6,7 +6,7 @@
 
 static bool check(Command *command) {
     if (command_has_foreign_list(command)) {
-        return command_run_foreign_list(command, NULL, NULL);
+        return command_run_foreign_list(command, NULL, NULL, NULL);
     }
     Build *build = command_new_build(command);
     if (path_has_ending(command->build.path, ".fsb")) {

@@ -33,7 +33,8 @@ bool command_has_foreign_list(const Command *command) {
            !path_has_ending(command->build.path, ".fsb");
 }
 
-bool command_run_foreign_list(Command *command, FrameObserver observe, void *context) {
+bool command_run_foreign_list(Command *command, FrameObserver observe, void *context,
+                              const struct CopperWatch **watch) {
     const BuildOptions *options = &command->build;
     const Target *target = target_load(command->files, (Position){0},
                                        options->target ? options->target : TARGET_DEFAULT);
@@ -54,6 +55,7 @@ bool command_run_foreign_list(Command *command, FrameObserver observe, void *con
                               command->frames,
                               observe,
                               context,
-                              command->build.ignores_case};
+                              command->build.ignores_case,
+                              watch};
     return target && copper_check_foreign(&list, &command->summary);
 }

@@ -3,6 +3,8 @@
 
 #include "codegen/backend.h"
 
+struct CopperWatch;
+
 // Strings are NULL where the flag is not given, and lists are stb_ds arrays.
 typedef struct Command {
     Arena *arena;
@@ -42,7 +44,8 @@ bool command_open_program(Build *build);
 // Whether the command's file is a copper list written by hand, and not a program.
 bool command_has_foreign_list(const Command *command);
 // Checks that list; `observe` gets its frames, and may be NULL. False after errors.
-bool command_run_foreign_list(Command *command, FrameObserver observe, void *context);
+bool command_run_foreign_list(Command *command, FrameObserver observe, void *context,
+                              const struct CopperWatch **watch);
 
 // Does the command's --load, runs MODULE_init, and makes its --call. False after errors.
 bool command_prepare_device(Command *command, Build *build, Device *device);

@@ -80,7 +80,7 @@ static const Option OPTIONS[] = {
     {"dump", 0, "NAME=FILE", RUN, FIELD(LIST, dumps), "write a buffer's bytes, or its pixels to a .png"},
     {"watch", 0, NULL, RUN, FIELD(FLAG, is_watching), "run again whenever an input changes"},
     {"json", 0, NULL, PROFILE, FIELD(FLAG, is_json), "print JSON"},
-    {"label", 0, "NAME", CHECK | RUN | DISASM, FIELD(STRING, label), "where a hand-written copper list starts"},
+    {"label", 0, "NAME", CHECK | RUN | PROFILE | DISASM, FIELD(STRING, label), "where a hand-written copper list starts"},
     {"cpu", 0, "MODEL", ASM | DISASM, FIELD(STRING, cpu), "68000 to 68060"},
     {"listing", 0, "FILE", ASM, FIELD(STRING, listing), "write a listing with cycle counts"},
     {"shorten-branches", 0, NULL, ASM, FIELD(FLAG, shortens_branches), "give unsized branches their shortest form"},

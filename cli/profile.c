@@ -45,8 +45,27 @@ static bool measure_amiga(const Command *command, Build *build, Device *device, 
     return profile_amiga(build, device, &request, profile);
 }
 
-static bool measure(Command *command, Build *build, Profile *profile) {
+static bool measure_list(Command *command, Profile *profile) {
+    const CopperWatch *watch = NULL;
+    if (!command_run_foreign_list(command, NULL, NULL, &watch)) {
+        return false;
+    }
+    text_discard(&command->summary); // it is the line that `check` prints
+    profile->target =
+        path_stem(command->arena, command->build.target ? command->build.target : TARGET_DEFAULT);
+    profile_foreign_list(
+        command->arena, watch,
+        command->label ? command->label : path_stem(command->arena, command->build.path), profile);
+    return true;
+}
+
+static bool measure_program(Command *command, Profile *profile) {
+    Build *build = command_new_build(command);
+    if (!command_open_program(build)) {
+        return false;
+    }
     const Target *target = build->program->target;
+    profile->target = target->name;
     if (!(target->family & (FAMILY_AMIGA | FAMILY_FIRESTORM))) {
         diagnostics_error(build->diagnostics, position_of_file(build->arena, build->options->path),
                           "the target %s has no timing to profile", target->name);
@@ -67,11 +86,12 @@ static int append_json(const char *characters, size_t length, void *text) {
     return 0;
 }
 
-static void stage_outputs(Command *command, Build *build, Profile *profile) {
+static void stage_outputs(Command *command, Profile *profile) {
     const char *text = text_finish(&profile->text, command->arena);
     bool is_page_printed = false;
     FOR_EACH (path, command->output_paths) {
-        files_stage(command->files, *path, profile_page(build, profile, text));
+        files_stage(command->files, *path,
+                    profile_page(command->arena, command->build.path, profile, text));
         is_page_printed |= strcmp(*path, "-") == 0;
     }
     if (command->is_json) {
@@ -95,15 +115,15 @@ ExitStatus command_profile(Command *command) {
             return command_usage_error("profile writes a .html page, and '%s' is not one", *path);
         }
     }
-    if (command_has_foreign_list(command)) {
-        return command_usage_error("profile takes a .blit or a .fsb, and '%s' is neither",
-                                   command->build.path);
+    const bool is_list = command_has_foreign_list(command);
+    if (is_list && (command->calls || command->loads)) {
+        return command_usage_error("a hand-written copper list has nothing to --call or --load");
     }
-    Build *build = command_new_build(command);
     Profile profile = {0};
-    const bool is_measured = command_open_program(build) && measure(command, build, &profile);
+    const bool is_measured =
+        is_list ? measure_list(command, &profile) : measure_program(command, &profile);
     if (is_measured) {
-        stage_outputs(command, build, &profile);
+        stage_outputs(command, &profile);
     }
     json_decref(profile.figures);
     json_decref(profile.trace);

@@ -134,7 +134,7 @@ ExitStatus command_run(Command *command) {
     }
     recording.progress =
         progress_start("frame", command->frames, command->build.is_quiet || !command->frames);
-    const bool is_run = is_foreign ? command_run_foreign_list(command, record, &recording)
+    const bool is_run = is_foreign ? command_run_foreign_list(command, record, &recording, NULL)
                                    : run_program(command, &recording);
     progress_finish(&recording.progress);
     const bool is_well = is_run && stage_pictures(command, &recording);

@@ -11,9 +11,7 @@ typedef struct ListUse {
     uint64_t last_clock;
 } ListUse;
 
-static ListUse list_use(const Recording *recording, uint32_t frame, const IrBuffer *list) {
-    const uint32_t start = amiga_buffer_address(recording->image, list);
-    const uint32_t size = list->size * list->copies;
+static ListUse list_use(const Recording *recording, uint32_t frame, uint32_t start, uint32_t size) {
     ListUse use = {0};
     FOR_EACH (step, recording->steps) {
         if (step->first_fetch.frame == frame && step->address - start < size) {
@@ -31,31 +29,39 @@ static ListUse list_use(const Recording *recording, uint32_t frame, const IrBuff
     return use;
 }
 
+static json_t *describe_list(const Recording *recording, const char *name, uint32_t size,
+                             uint32_t copies, ListUse use) {
+    json_t *row = json_pack(
+        "{s:o, s:I, s:I, s:n, s:n, s:n}", "name", profile_string(bytes_of_string(name)), "bytes",
+        (json_int_t)size * copies, "instructions", (json_int_t)size / COPPER_INSTRUCTION_SIZE,
+        "blits", "blitter_cycles", "raster_lines");
+    if (use.steps > 0) {
+        json_object_set_new(row, "blits", json_integer((json_int_t)use.blits));
+        json_object_set_new(row, "blitter_cycles", json_integer((json_int_t)use.blitter_cycles));
+        json_object_set_new(
+            row, "raster_lines",
+            profile_raster_lines(recording->machine, use.last_clock - use.first_clock));
+    }
+    return row;
+}
+
 // `slots` is NULL if no frame was run.
 static json_t *describe_lists(const Build *build, const Recording *recording,
                               const AmigaSlots *slots) {
     json_t *rows = json_array();
     FOR_EACH (item, build->program->lists) {
         const IrBuffer *buffer = (*item)->buffer;
-        const ListUse use = slots ? list_use(recording, slots->start.frame, buffer) : (ListUse){0};
-        json_t *row = json_pack("{s:s, s:I, s:I, s:n, s:n, s:n}", "name", (*item)->name, "bytes",
-                                (json_int_t)buffer->size * buffer->copies, "instructions",
-                                (json_int_t)buffer->size / COPPER_INSTRUCTION_SIZE, "blits",
-                                "blitter_cycles", "raster_lines");
-        if (use.steps > 0) {
-            json_object_set_new(row, "blits", json_integer((json_int_t)use.blits));
-            json_object_set_new(row, "blitter_cycles",
-                                json_integer((json_int_t)use.blitter_cycles));
-            json_object_set_new(row, "raster_lines",
-                                profile_raster_lines(recording->image->product->profile,
-                                                     use.last_clock - use.first_clock));
-        }
-        json_array_append_new(rows, row);
+        const uint32_t start = amiga_buffer_address(recording->image, buffer);
+        const ListUse use =
+            slots ? list_use(recording, slots->start.frame, start, buffer->size * buffer->copies)
+                  : (ListUse){0};
+        json_array_append_new(
+            rows, describe_list(recording, (*item)->name, buffer->size, buffer->copies, use));
     }
     return rows;
 }
 
-static json_t *describe_frame(const AmigaDevice *device, const AmigaSlots *slots) {
+static json_t *describe_frame(const AmigaSlots *slots, uint32_t passes, uint32_t longest_pass) {
     json_int_t counts[AMIGA_OWNER_COUNT] = {0};
     json_int_t total = 0;
     for (uint32_t line = 0; line < slots->lines; line++) {
@@ -73,9 +79,8 @@ static json_t *describe_frame(const AmigaDevice *device, const AmigaSlots *slots
                   "cpu", counts[AMIGA_OWNER_CPU], "free", counts[AMIGA_OWNER_NONE]);
     return json_pack("{s:I, s:I, s:I, s:I, s:o, s:o}", "number", (json_int_t)slots->start.frame,
                      "lines", (json_int_t)slots->lines, "color_clocks", total, "passes",
-                     (json_int_t)device->passes, "worst_lines",
-                     device->longest_pass ? json_integer(device->longest_pass) : json_null(),
-                     "slots", owners);
+                     (json_int_t)passes, "worst_lines",
+                     longest_pass ? json_integer(longest_pass) : json_null(), "slots", owners);
 }
 
 static json_t *describe_memory(const AmigaImage *image, bool is_chip) {
@@ -146,9 +151,17 @@ static const AmigaSlots *run_frames(Build *build, AmigaDevice *device, Recording
     return choice.slots;
 }
 
+static void finish(Profile *profile, const AmigaProfile *machine) {
+    json_object_update_new(profile->figures,
+                           json_pack("{s:o, s:s, s:b}", "target",
+                                     profile_string(bytes_of_string(profile->target)), "cpu",
+                                     machine->cpu_model->name, "cycles_are_exact",
+                                     cpu_model_is_exact(machine->cpu_model)));
+    profile_print_amiga(&profile->text, profile->figures);
+}
+
 bool profile_amiga(Build *build, Device *base, const ProfileRequest *request, Profile *profile) {
     AmigaDevice *device = amiga_device_of(base);
-    const AmigaProfile *machine = device->product->profile;
     Recording *recording = recording_start(build->arena, device);
     const AmigaSlots *slots = NULL;
     if (request->frames > 0 && has_frames(build->program)) {
@@ -158,14 +171,43 @@ bool profile_amiga(Build *build, Device *base, const ProfileRequest *request, Pr
         }
     }
     profile->conversions = json_array();
-    profile->figures = json_pack(
-        "{s:o, s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "target",
-        profile_string(bytes_of_string(build->program->target->name)), "cpu",
-        machine->cpu_model->name, "cycles_are_exact", cpu_model_is_exact(machine->cpu_model),
-        "routines", profile_routines(build, device->image, request->calls, profile->conversions),
-        "lists", describe_lists(build, recording, slots), "frame",
-        slots ? describe_frame(device, slots) : json_null(), "chip_ram",
-        describe_memory(device->image, true), "fast_ram", describe_memory(device->image, false));
-    profile_print_amiga(&profile->text, profile->figures);
+    profile->figures =
+        json_pack("{s:o, s:o, s:o, s:o, s:o}", "routines",
+                  profile_routines(build, device->image, request->calls, profile->conversions),
+                  "lists", describe_lists(build, recording, slots), "frame",
+                  slots ? describe_frame(slots, device->passes, device->longest_pass) : json_null(),
+                  "chip_ram", describe_memory(device->image, true), "fast_ram",
+                  describe_memory(device->image, false));
+    finish(profile, recording->machine);
     return true;
+}
+
+// The bytes of the instructions that ran, each counted once.
+static uint32_t bytes_run(Arena *arena, const CopperWatch *watch) {
+    bool *is_counted = ARENA_ARRAY(arena, bool, watch->profile->chip_ram_size / 2);
+    uint32_t size = 0;
+    FOR_EACH (step, watch->steps) {
+        const uint32_t word = step->address % watch->profile->chip_ram_size / 2;
+        size += is_counted[word] ? 0 : COPPER_INSTRUCTION_SIZE;
+        is_counted[word] = true;
+    }
+    return size;
+}
+
+void profile_foreign_list(Arena *arena, const CopperWatch *watch, const char *name,
+                          Profile *profile) {
+    const Recording recording = {.amiga = watch->amiga,
+                                 .machine = watch->profile,
+                                 .watch = watch,
+                                 .steps = watch->steps,
+                                 .blits = watch->blits};
+    const AmigaSlots *slots = amiga_slots(watch->amiga);
+    const ListUse use = list_use(&recording, slots->start.frame, 0, UINT32_MAX);
+    profile->trace = recording_trace(arena, &recording, slots);
+    profile->picture = amiga_picture(watch->amiga, arena, amiga_raster_window(watch->amiga));
+    profile->conversions = json_array();
+    profile->figures = json_pack("{s:[], s:[o], s:o, s:n, s:n}", "routines", "lists",
+                                 describe_list(&recording, name, bytes_run(arena, watch), 1, use),
+                                 "frame", describe_frame(slots, 0, 0), "chip_ram", "fast_ram");
+    finish(profile, watch->profile);
 }

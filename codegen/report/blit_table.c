@@ -99,7 +99,7 @@ static const char *describe_bltcon1(Arena *arena, const AmigaBlit *blit) {
 
 // Such as "screen + 42", or nothing.
 static const char *describe_address(const Table *table, uint32_t address) {
-    FOR_EACH (data, table->image->product->planner->data) {
+    FOR_EACH (data, table->image ? table->image->product->planner->data : NULL) {
         uint32_t start = 0;
         if (amiga_data_address(table->image, *data, &start) &&
             address - start < amiga_data_size(*data)) {

@@ -55,10 +55,8 @@ static int append_escaped(const char *characters, size_t length, void *text) {
     return 0;
 }
 
-Bytes profile_page(Build *build, const Profile *profile, const char *text) {
-    Arena *arena = build->arena;
-    const char *title = arena_format(arena, "%s on %s", path_base_name(build->options->path),
-                                     build->program->target->name);
+Bytes profile_page(Arena *arena, const char *path, const Profile *profile, const char *text) {
+    const char *title = arena_format(arena, "%s on %s", path_base_name(path), profile->target);
     json_t *data = json_pack(
         "{s:o, s:o, s:O, s:O*, s:O*, s:s*}", "title", profile_string(bytes_of_string(title)),
         "text", profile_string(bytes_of_string(text)), "figures", profile->figures, "trace",

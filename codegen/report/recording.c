@@ -38,6 +38,7 @@ static void forget_old_frames(void *context, uint32_t ended) {
 Recording *recording_start(Arena *arena, AmigaDevice *device) {
     Recording *recording = ARENA_NEW(arena, Recording);
     recording->amiga = device->amiga;
+    recording->machine = device->product->profile;
     recording->image = device->image;
     ARENA_OWN_ARRAY(arena, recording->steps);
     ARENA_OWN_ARRAY(arena, recording->blits);
@@ -52,13 +53,16 @@ Recording *recording_start(Arena *arena, AmigaDevice *device) {
 
 typedef struct Tracer {
     Arena *arena;
-    const AmigaImage *image;
+    const Recording *recording;
     json_t *sources;     // the text of each line, by its label
     int64_t frame_clock; // of the frame's first slot
 } Tracer;
 
 static json_t *source_of(const Tracer *tracer, uint32_t address) {
-    const Position position = position_for_user(amiga_position_at(tracer->image, address));
+    const CopperWatch *watch = tracer->recording->watch;
+    const Position position =
+        position_for_user(watch ? watch->position_at(watch->context, address)
+                                : amiga_position_at(tracer->recording->image, address));
     if (!position.source || !position.source->line_starts) {
         return json_null();
     }
@@ -86,7 +90,7 @@ static json_t *trace_beam(const Tracer *tracer, AmigaBeam beam) {
 
 static json_t *trace_step(const Tracer *tracer, const AmigaCopperStep *step) {
     const char *text =
-        copper_describe(tracer->arena, tracer->image->product->profile->registers, step->words,
+        copper_describe(tracer->arena, tracer->recording->machine->registers, step->words,
                         step->second_fetch.line & 0x100 && step->words[0] < 0x8000 ? 0x100 : 0);
     return json_pack(
         "{s:I, s:i, s:[i, i], s:s+, s:o}", "clock", clock_in_frame(tracer, step->first_fetch),
@@ -99,8 +103,8 @@ static json_t *trace_blit(const Tracer *tracer, const AmigaBlit *blit) {
                      trace_beam(tracer, blit->origin.beam), "end", trace_beam(tracer, blit->end),
                      "by", blit->origin.actor == AMIGA_BY_COPPER ? "copper" : "CPU", "cycles",
                      (json_int_t)blit->cycles, "shape", blit_shape(tracer->arena, blit),
-                     "registers", blit_table(tracer->arena, tracer->image, blit), "source",
-                     source_of(tracer, blit->origin.address));
+                     "registers", blit_table(tracer->arena, tracer->recording->image, blit),
+                     "source", source_of(tracer, blit->origin.address));
 }
 
 static json_t *trace_owners(const AmigaSlots *slots) {
@@ -116,7 +120,7 @@ static json_t *trace_owners(const AmigaSlots *slots) {
 }
 
 json_t *recording_trace(Arena *arena, const Recording *recording, const AmigaSlots *slots) {
-    const Tracer tracer = {arena, recording->image, json_object(), (int64_t)slots->start.clock};
+    const Tracer tracer = {arena, recording, json_object(), (int64_t)slots->start.clock};
     const uint32_t frame = slots->start.frame;
     json_t *steps = json_array();
     json_t *blits = json_array();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/verify/amiga_device.h"
+#include "codegen/verify/copper_watch.h"
 
 #include <jansson.h>
 
@@ -10,7 +11,9 @@
 typedef struct Recording {
     uint32_t kept_frame; // set it to a frame as soon as that has ended
     Amiga *amiga;
-    const AmigaImage *image;
+    const AmigaProfile *machine;
+    const AmigaImage *image;  // of a compiled program; or else
+    const CopperWatch *watch; // of a hand-written list
     AmigaCopperStep *steps;
     AmigaBlit *blits;
 } Recording;

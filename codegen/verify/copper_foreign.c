@@ -190,6 +190,9 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
         mend_chain(foreign, watch);
     }
     summarize(foreign, watch, frames, summary);
+    if (list->watch) {
+        *list->watch = watch;
+    }
     if (foreign->image && diagnostics_error_count(diagnostics) == errors) {
         foreign_warn_of_faults(foreign);
     }

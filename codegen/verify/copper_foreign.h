@@ -15,6 +15,8 @@ typedef struct ForeignList {
     FrameObserver observe; // may be NULL
     void *context;
     bool ignores_case; // of the names in assembly
+    // If set, it gets the machine and its last frame. They last as long as the files' arena.
+    const struct CopperWatch **watch;
 } ForeignList;
 
 // Runs the list, reports its hazards by source line, and appends to the summary line.

@@ -44,6 +44,14 @@ copper all {
 }
 '''
 
+OLD_LIST = '''\
+        rts
+Copper: dc.w $100,$1200,$e0,0,$e2,0
+        dc.w $8041,$fffe
+        dc.w $180,$f00
+        dc.l -2
+'''
+
 BLACK, BLUE, WHITE = [0, 0, 0], [0, 0, 255], [255, 255, 255]
 
 C2P = 'target a1200_030\nc2p convert(320, 8, planes: 8)\n'
@@ -168,6 +176,17 @@ class Page(Profiled):
         self.browser.point('#blits details:last-child', 300, 10, click=True)
         self.browser.wait_for('#blits table')
         self.assertRegex(self.browser.text('#blits table'), r'BLTDMOD\s+\$0014\s+20')
+
+    def test_a_hand_written_list(self):
+        self.write('old.s', OLD_LIST)
+        done = self.blitc('profile', 'old.s', '--label', 'Copper', '--json', '-o', 'p.html')
+        figures = json.loads(done.stdout)
+        self.assertEqual(figures['frame']['slots']['bitplanes'], 20 * 256)
+        self.assertEqual(figures['lists'][0]['bytes'], 24)
+        self.assertAlmostEqual(figures['lists'][0]['raster_lines'], 0x80, delta=1)
+        self.browser.open(self.folder / 'p.html')
+        self.assertRegex(self.point_at(0x80, 0x42), r'(?s)copper.*COLOR00 = \$0f00.*old.s:4')
+        self.assertEqual(self.browser.errors(), [])
 
     def test_each_minterm_is_decoded(self):
         self.show(MINTERMS)
