@@ -21,6 +21,7 @@ static const Format FORMATS[] = {
     {"elf", ".elf", asm_write_elf_object, true},
 };
 
+// An ending that names no format gives a flat image.
 static const Format *format_of(const Command *command, const char *path) {
     for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++) {
         if (command->format ? strcmp(command->format, format->name) == 0
@@ -28,7 +29,7 @@ static const Format *format_of(const Command *command, const char *path) {
             return format;
         }
     }
-    return NULL;
+    return &FORMATS[0];
 }
 
 static ExitStatus read_options(Command *command, AsmOptions *options) {
@@ -43,10 +44,6 @@ static ExitStatus read_options(Command *command, AsmOptions *options) {
     }
     FOR_EACH (path, command->output_paths) {
         const Format *format = format_of(command, *path);
-        if (!format) {
-            return command_usage_error(
-                "'%s' does not end in .bin, .exe, .adf, .o or .elf: give --format", *path);
-        }
         options->has_origin &= !format->write;
         options->imports_unknown &= format->is_object || command->build.linked_paths;
     }
@@ -92,6 +89,11 @@ static bool stage_output(Command *command, const AsmModule *module, const char *
                       : image && asm_write_flat(arena, command->diagnostics, image, &file);
     if (is_written) {
         files_stage(command->files, path, file);
+    }
+    if (is_written && !command->format && !path_has_ending(path, format->ending) &&
+        strcmp(path, "-") != 0) {
+        text_format(&command->summary, "%s%s is a flat image; --format chooses another kind",
+                    text_length(&command->summary) ? "; " : "", path);
     }
     return is_written;
 }

@@ -7,6 +7,8 @@
 #include "codegen/copper/decode.h"
 #include "codegen/firestorm/firestorm.h"
 
+#define COPPER_END 0xfffffffeU
+
 static const AsmModule *module_of_image(Command *command, Bytes file) {
     AsmSection *sections = NULL;
     arrput(sections, ((AsmSection){"CODE", .has_origin = true, .origin = command->build.origin,
@@ -67,9 +69,26 @@ static bool find_list(Command *command, const AsmModule *module, Bytes *list) {
         }
     }
     for (size_t at = 0; command->label && at + 4 <= list->size; at += 4) {
-        list->size = bytes_read_big(list->data + at, 4) == 0xfffffffe ? at + 4 : list->size;
+        list->size = bytes_read_big(list->data + at, 4) == COPPER_END ? at + 4 : list->size;
     }
     return true;
+}
+
+// At least one MOVE to a chip register, otherwise only WAITs and SKIPs, and then the end.
+static bool looks_like_copper_list(const AsmModule *module) {
+    const AsmSection *section = arrlen(module->sections) == 1 ? module->sections : NULL;
+    if (!section || !section->bytes || section->size == 0 || section->size % 4 != 0) {
+        return false;
+    }
+    bool has_move = false;
+    for (uint32_t at = 0; at < section->size; at += 4) {
+        const uint32_t first = bytes_read_big(section->bytes + at, 2);
+        if (first % 2 == 0 && first >= CHIP_REGISTER_SPACE) {
+            return false;
+        }
+        has_move |= first % 2 == 0;
+    }
+    return has_move && bytes_read_big(section->bytes + section->size - 4, 4) == COPPER_END;
 }
 
 static bool disassemble(Command *command, const AsmOptions *options, Bytes *text) {
@@ -80,7 +99,9 @@ static bool disassemble(Command *command, const AsmOptions *options, Bytes *text
                firestorm_disassemble(command->arena, command->diagnostics, path, bytes, text);
     }
     const AsmModule *module = read_module(command, options);
-    const bool is_copper = command->emit || command->label;
+    const bool is_copper =
+        command->emit || command->label ||
+        (module && !command->format && !command->cpu && looks_like_copper_list(module));
     if (!module || (is_copper && !find_list(command, module, &bytes))) {
         return false;
     }

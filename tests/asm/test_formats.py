@@ -104,6 +104,13 @@ class Formats(Case):
                    struct.pack('>10I', 1011, 0, 1, 0, 0, 15_000_000, 1001, 1, 0x4e714e75, 1010))
         self.assertIn('ds.b\t59999996', self.blitc('disasm', 'large.exe').stdout)
 
+    def test_a_copper_list_is_recognised(self):
+        self.write('list.bin', bytes.fromhex('01800f00 6407fffe fffffffe'))
+        self.assertIn('COLOR00', self.blitc('disasm', 'list.bin').stdout)
+        self.assertNotIn('COLOR00', self.blitc('disasm', 'list.bin', '--format', 'bin').stdout)
+        self.write('code.bin', bytes.fromhex('4e714e75 fffffffe'))
+        self.assertIn('rts', self.blitc('disasm', 'code.bin').stdout)
+
     def test_elf_files_are_refused_as_input(self):
         self.blitc('asm', 'main.s', '-o', 'main.o', '--format', 'elf')
         self.assertIn('does not read ELF files', self.blitc('disasm', 'main.o', status=1).stderr)

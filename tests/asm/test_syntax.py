@@ -55,6 +55,12 @@ class Syntax(Assembling):
         chain = ''.join(f'n{i} equ n{i + 1}+1\n' for i in range(300))
         self.assertEqual(self.assemble(f' dc.w n0\n{chain}n300 equ 0\n'), (300).to_bytes(2, 'big'))
 
+    def test_processors_as_other_tools_name_them(self):
+        self.write('main.s', ' extb.l d0\n')
+        for name in ('68020', '020', 'm68020', 'MC68030', '68ec020', '68LC040'):
+            self.assertEqual(self.blitc('asm', 'main.s', '-o', '-', '--cpu', name).stdout[0], 'I')
+        self.blitc('asm', 'main.s', '-o', '-', '--cpu', '010', status=1)
+
     def test_ignoring_case_keeps_the_first_spelling_for_other_files(self):
         self.write('other.s', 'Draw:: rts\n')
         code = self.assemble('Top jsr Draw\n jsr DRAW\n bra.s TOP\n dc.w size\n', 'other.s',
