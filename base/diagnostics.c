@@ -75,14 +75,24 @@ static Severity *find_severity(Diagnostics *diagnostics, const char *name) {
     return NULL;
 }
 
+static bool has_lines(Position position) {
+    return position.source && position.source->line_starts;
+}
+
 static bool repeats(const Report *old, const Report *report) {
     const Position a = position_for_user(old->position);
     const Position b = position_for_user(report->position);
-    if (old->severity != report->severity || a.source != b.source || a.offset != b.offset) {
+    if (old->severity != report->severity || a.offset != b.offset) {
         return false;
     }
-    if (position_line(a) == 0) {
-        return strcmp(old->message, report->message) == 0;
+    if (!has_lines(a) && !has_lines(b)) {
+        // Each position_of_file() has a source of its own.
+        const bool is_same_file = a.source && b.source ? strcmp(a.source->path, b.source->path) == 0
+                                                       : a.source == b.source;
+        return is_same_file && strcmp(old->message, report->message) == 0;
+    }
+    if (a.source != b.source) {
+        return false;
     }
     return old->name && report->name ? strcmp(old->name, report->name) == 0
                                      : old->name == report->name;

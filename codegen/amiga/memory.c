@@ -1,6 +1,8 @@
 // Whether a module fits the target's memory, and where it lies there for the simulator.
 #include "codegen/amiga/module.h"
 
+#include <inttypes.h>
+
 enum { SECTION_ALIGNMENT = 8, NAMED_LARGEST = 3 };
 
 static bool takes_chip_ram(const AmigaProfile *profile, bool is_chip) {
@@ -67,6 +69,26 @@ void amiga_check_memory(AmigaModule *module) {
     }
     check_total(module, true, totals[true]);
     check_total(module, false, totals[false]);
+}
+
+bool amiga_check_flat_image(const AmigaModule *module, const AsmImage *image) {
+    const Build *build = module->build;
+    const uint32_t size = module->product->profile->chip_ram_size;
+    uint64_t end = 0;
+    FOR_EACH (segment, image->segments) {
+        if (segment->section->memory == ASM_MEMORY_CHIP && segment->section->size) {
+            end = MAXIMUM(end, (uint64_t)segment->address + segment->section->size);
+        }
+    }
+    if (end <= size || !(module->planner->has_blits || arrlen(build->program->lists))) {
+        return true;
+    }
+    const bool is_error = diagnostics_named(
+        build->diagnostics, position_of(module, NULL), "dma-outside-chip",
+        "from --org $%x, what DMA uses ends at $%" PRIx64 ", and the chip RAM of %s ends at $%x",
+        build->options->origin, end, build->program->target->name, size);
+    diagnostics_cure(build->diagnostics, "lower --org, or name a target with more chip RAM");
+    return !is_error;
 }
 
 const AmigaImage *amiga_place(Build *build, uint32_t chip_start) {

@@ -104,6 +104,8 @@ void amiga_report_externs(const AmigaModule *module, bool is_verified, Text *sum
 
 // memory.c: reports buffers and other data that cannot fit the target's memory.
 void amiga_check_memory(AmigaModule *module);
+// Verification places the sections by itself, so it cannot see where --org puts them.
+bool amiga_check_flat_image(const AmigaModule *module, const AsmImage *image);
 
 // map.c: false after errors.
 bool amiga_write_map(AmigaModule *module, Bytes *bytes);

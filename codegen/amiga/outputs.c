@@ -84,7 +84,8 @@ static bool write_binary(AmigaModule *module, OutputKind kind, Bytes *bytes) {
     if (kind == OUTPUT_FLAT) {
         const AsmImage *image =
             asm_place_flat(build->arena, build->diagnostics, linked, build->options->origin);
-        return image && asm_write_flat(build->arena, build->diagnostics, image, bytes);
+        return image && amiga_check_flat_image(module, image) &&
+               asm_write_flat(build->arena, build->diagnostics, image, bytes);
     }
     const AsmModule *program = runnable(module);
     return program && (kind == OUTPUT_DISK ? asm_write_disk : asm_write_executable)(

@@ -120,7 +120,8 @@ static void lay_out_all(Planner *planner, Unit *units) {
                       "write them");
 }
 
-static const char *comment_on(const CopperContext *context, const CopperItem *item) {
+static const char *comment_on(const Unit *unit, const CopperItem *item) {
+    const CopperContext *context = &unit->context;
     const CopperInstruction *instruction = &item->instruction;
     const ChipRegisters *registers = context->profile->registers;
     const int32_t line = item->moment / COPPER_LINE_SLOTS;
@@ -140,8 +141,11 @@ static const char *comment_on(const CopperContext *context, const CopperItem *it
     }
     const int32_t slot = item->moment % COPPER_LINE_SLOTS;
     if (item->is_timed && copper_is_color(instruction->words[0])) {
-        return arena_format(context->arena, "%s (line %d, slot $%02x, column %d)", text, line, slot,
-                            2 * slot);
+        const CopperDisplay *first = unit->scene->displays;
+        const int32_t x = (2 * slot - copper_scene_origin(unit->scene).left) *
+                          (1 << (first ? first->resolution : 0));
+        return arena_format(context->arena, "%s (line %d, slot $%02x, from x = %d)", text, line,
+                            slot, x);
     }
     return arena_format(context->arena, "%s (line %d, slot $%02x)", text, line, slot);
 }
@@ -227,7 +231,7 @@ static CopperList finish_list(const Unit *units, const Unit *unit) {
     aim_jumps(units, context, items);
     check_low_words(context, items);
     FOR_EACH (item, items) {
-        item->instruction.comment = comment_on(context, item);
+        item->instruction.comment = comment_on(unit, item);
         note_needs(&list, item);
     }
     for (uint32_t copy = 0; copy < context->list->buffer->copies; copy++) {

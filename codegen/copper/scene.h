@@ -75,6 +75,7 @@ typedef struct CopperScene {
     uint32_t sprite_bytes; // of one plane of a sprite line
     uint32_t sprite_bank;  // the first of their 16 colours
     uint32_t sprite_colors[COPPER_SPRITE_COLORS];
+    bool has_color_clash; // sprites on channels that the source chose disagree, as was reported
     const CopperSprite *color_owners[COPPER_SPRITE_COLORS];   // NULL where no sprite gives one
     const PlanValue *sprite_pointers[COPPER_SPRITE_CHANNELS]; // NULL if the list leaves them
     const PlanData *sprite_data;

@@ -162,9 +162,11 @@ static bool check_chosen_channel(const CopperContext *context, CopperScene *scen
                           "an even channel cannot show a sprite of 3 colours above an attached "
                           "pair: it would get the pair's colours");
         diagnostics_cure(context->diagnostics, "put the upper one on the odd channel");
+    } else if (match_colors(scene, sprite, false)) {
+        return true;
     } else {
-        return match_colors(scene, sprite, false) ||
-               !diagnostics_named(context->diagnostics, position, "sprite-colors",
+        scene->has_color_clash = true;
+        return !diagnostics_named(context->diagnostics, position, "sprite-colors",
                                   "this channel shares its colours with a sprite that has others");
     }
     return false;

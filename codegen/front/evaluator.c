@@ -90,6 +90,10 @@ IrValue evaluator_mismatch(Evaluator *evaluator, Position position, const char *
                       value_describe(value));
     if (value.kind == IR_VALUE_REAL && strstr(wanted, "integer")) {
         diagnostics_cure(evaluator->diagnostics, "round(), floor() and ceil() make an integer");
+    } else if (value.kind == IR_VALUE_PALETTE) {
+        diagnostics_cure(evaluator->diagnostics,
+                         "a palette takes no memory; `table t: u16 = %s` holds its colours",
+                         value.palette->name ? value.palette->name : "NAME");
     }
     return NO_VALUE;
 }

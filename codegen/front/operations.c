@@ -15,6 +15,9 @@ static IrValue reject(Evaluator *evaluator, Position position, IrOperator operat
                       value_describe(operands[first]), value_describe(operands[first + 1]));
     if (operands[0].kind == IR_VALUE_REAL || operands[1].kind == IR_VALUE_REAL) {
         diagnostics_cure(evaluator->diagnostics, "round(), floor() and ceil() make an integer");
+    } else if (operands[0].kind == IR_VALUE_ADDRESS) {
+        diagnostics_cure(evaluator->diagnostics,
+                         "name the place itself: address(b[x, y]) or address(words(t, offset: n))");
     }
     return NO_VALUE;
 }

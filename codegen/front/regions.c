@@ -288,8 +288,9 @@ static IrValue read_at_run_time(Evaluator *evaluator, Position position, IrExpre
                                  read.surface->buffer->name);
     }
     if (place != IN_TEST && read.surface->kind != IR_SURFACE_COLUMN) {
-        evaluator_fail_at(evaluator, position, "only a test can read a pixel that is not constant");
-        diagnostics_cure(evaluator->diagnostics, "any(b[x, y, 1, 1]) tells whether it is not 0");
+        evaluator_fail_at(evaluator, position, "only a test can read a pixel at run time");
+        diagnostics_cure(evaluator->diagnostics, "b[x, y, 1, 1] is that pixel as a region: assign "
+                                                 "it, assign to it, or test it with any()");
         return NO_VALUE;
     }
     if (place != IN_TEST && read.operands[1]->range.low > INT16_MAX) {

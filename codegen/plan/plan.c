@@ -113,6 +113,7 @@ void plan_write(Planner *planner, uint16_t offset, const PlanValue *value) {
 }
 
 void plan_blit(Planner *planner, const PlanBlit *blit) {
+    planner->has_blits = true;
     PlanBlit *copy = ARENA_CLONE(planner->arena, blit);
     for (size_t i = 0; i < PLAN_BLIT_REGISTER_COUNT; i++) {
         if (copy->registers[i] && i != PLAN_BLTAPT) {

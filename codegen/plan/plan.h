@@ -92,6 +92,7 @@ struct Planner {
     PlanData **data;     // stb_ds array. What no step or list refers to is left out of the output
     uint32_t variable_count, value_count;
     struct PlannerState *state;
+    bool has_blits;
 };
 
 Planner *plan_create(Arena *arena, Diagnostics *diagnostics, const IrProgram *program,

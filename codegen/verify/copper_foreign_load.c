@@ -47,7 +47,16 @@ static bool load_binary(Foreign *foreign) {
         diagnostics_cure(foreign->diagnostics, "assembly source must end in .s, .asm or .i");
         return false;
     }
-    if (!files_read(foreign->list->files, (Position){0}, foreign->list->path, &bytes)) {
+    const char *path = foreign->list->path;
+    if (path_has_ending(path, ".exe") || path_has_ending(path, ".adf") ||
+        path_has_ending(path, ".o")) {
+        diagnostics_error(foreign->diagnostics, foreign->file,
+                          "blitc runs no executable, disk or object: the simulator has no AmigaOS");
+        diagnostics_cure(foreign->diagnostics,
+                         "name the .blit file, or a copper list's source or bare words");
+        return false;
+    }
+    if (!files_read(foreign->list->files, (Position){0}, path, &bytes)) {
         return false;
     }
     foreign->start = load_address(foreign, bytes.size);

@@ -267,8 +267,7 @@ static int32_t sprite_color(const Painter *painter, int32_t column, int32_t line
             const bool is_own = sprite->palette && value < arrlenu(sprite->palette->colors) &&
                                 !painter->is_recolored[index] &&
                                 !painter->trial->has_noisy_colors && !painter->trial->is_patched &&
-                                !position_allows(sprite->statement->position, "sprite-colors") &&
-                                !ir_has(sprite->statement->call, "channel");
+                                !scene->has_color_clash;
             color = (int32_t)(is_own ? as_shown(painter, sprite->palette->colors[value])
                                      : painter->replay.palette[index]);
             front = channel;

@@ -31,7 +31,16 @@ class ByHand(Case):
     def test_a_binary_reports_each_offset(self):
         self.write('list.bin', struct.pack('>6H', 0x180, 0, 0x20, 0, 0xffff, 0xfffe))
         self.assertRegex(self.blitc('check', 'list.bin', status=1).stderr,
-                         r'list.bin\+\$4: error.*forbidden-move')
+                         r'\Alist.bin\+\$4: error.*forbidden-move\]\n\Z')
+
+    def test_a_file_with_a_mistyped_ending_is_told_how_it_was_read(self):
+        self.write('a.blt', 'copper view { COLOR00 = 0 }\n')
+        self.assertIn('bare words', self.blitc('check', 'a.blt', status=1).stderr)
+
+    def test_an_executable_is_not_read_as_a_list(self):
+        self.write('a.s', '\trts\n')
+        self.blitc('asm', 'a.s', '-o', 'a.exe')
+        self.assertIn('runs no executable', self.blitc('run', 'a.exe', status=1).stderr)
 
     def test_a_source_as_users_save_it(self):
         text = 'INK\tequ\t$00f\t; bl\xe5\n' + LIST

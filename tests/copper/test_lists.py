@@ -20,6 +20,28 @@ class Lists(Case):
         width, _, pixels = read_png(self.folder / 'a.png')
         return lambda x, y: pixels[3 * (y * width + x):][:3].hex()
 
+    def test_the_listing_says_from_which_pixel_a_write_shows(self):
+        for width, resolution in ((320, 'lores'), (640, 'hires')):
+            color_at = self.picture(f'''bitmap s({width}, 256, planes: 2)
+                copper view {{
+                    display(s, palette: [0], resolution: {resolution})
+                    wait(x: 165, y: 10); COLOR00 = $f00
+                }}''')
+            text = self.blitc('build', 'a.blit', '--emit', 'copper', '-o', '-').stdout
+            x = int(re.search(r'COLOR00 = \$0f00 .*from x = (\d+)', text)[1])
+            self.assertEqual((color_at(x - 1, 10), color_at(x, 10)), ('000000', 'ff0000'))
+
+    def test_sprites_whose_colours_clash_get_a_warning_and_still_verify(self):
+        self.write('a.blit', '''bitmap s(320, 256, planes: 1)
+            bitmap dot(1, 1, planes: 1) = [1]
+            copper view {
+                display(s, palette: [0])
+                sprite(dot, 10, 10, palette: [0, $f00])
+                sprite(dot, 20, 10, palette: [0, $0f0], channel: 1)
+            }''')
+        self.assertIn('[sprite-colors]', self.blitc('check', 'a.blit').stderr)
+        self.blitc('check', 'a.blit', '-Wno-sprite-colors')
+
     def test_the_palette_blit_is_one_blit_of_at_most_19_instructions(self):
         words = self.words('''table grb: u32[32]
             copper view {
