@@ -84,7 +84,7 @@ bool amiga_check_flat_image(const AmigaModule *module, const AsmImage *image) {
         return true;
     }
     const bool is_error = diagnostics_named(
-        build->diagnostics, position_of(module, NULL), "dma-outside-chip",
+        build->diagnostics, position_of(module, NULL), "org-outside-chip",
         "from --org $%x, what DMA uses ends at $%" PRIx64 ", and the chip RAM of %s ends at $%x",
         build->options->origin, end, build->program->target->name, size);
     diagnostics_cure(build->diagnostics, "lower --org, or name a target with more chip RAM");

@@ -195,11 +195,6 @@ bool copper_check_foreign(const ForeignList *list, Text *summary) {
     }
     if (foreign->image && diagnostics_error_count(diagnostics) == errors) {
         foreign_warn_of_faults(foreign);
-    } else if (!foreign->image && diagnostics_error_count(diagnostics) != errors &&
-               !path_has_ending(list->path, ".bin")) {
-        diagnostics_note(diagnostics, foreign->file,
-                         "this was read as a copper list's bare words, since its name does not "
-                         "end in .blit, .fsb or .s");
     }
     return diagnostics_error_count(diagnostics) == errors;
 }

@@ -39,6 +39,12 @@ static uint32_t load_address(const Foreign *foreign, uint64_t size) {
                                                                         : LOWEST_LOAD_ADDRESS;
 }
 
+// Every MOVE starts with a byte of 0 or 1, and the end marker with $ff.
+static bool is_text(Bytes bytes) {
+    return bytes.size && !memchr(bytes.data, 0, bytes.size) && !memchr(bytes.data, 1, bytes.size) &&
+           !memchr(bytes.data, 0xff, bytes.size);
+}
+
 static bool load_binary(Foreign *foreign) {
     Bytes bytes;
     if (foreign->list->label) {
@@ -57,6 +63,12 @@ static bool load_binary(Foreign *foreign) {
         return false;
     }
     if (!files_read(foreign->list->files, (Position){0}, path, &bytes)) {
+        return false;
+    }
+    if (is_text(bytes)) {
+        diagnostics_error(foreign->diagnostics, foreign->file,
+                          "this is text, but by its name it is read as a copper list's bare words");
+        diagnostics_cure(foreign->diagnostics, "end its name in .blit, or for assembly in .s");
         return false;
     }
     foreign->start = load_address(foreign, bytes.size);

@@ -8,3 +8,6 @@ slow-frame:
 later-frame:
   level: warning
   meaning: After the frames that are simulated, the demo takes an argument or an index out of range.
+org-outside-chip:
+  level: warning
+  meaning: From --org, a flat image has data for DMA beyond the target's chip RAM.

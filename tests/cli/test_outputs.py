@@ -26,14 +26,16 @@ class Outputs(Case):
         self.blitc('build', 'a.blit', '-o', 'a.s', '-o', 'a.bin', status=1)
         self.assert_untouched()
 
-    def test_a_flat_image_keeps_what_dma_uses_in_chip_ram(self):
+    def test_a_flat_image_that_leaves_chip_ram_gets_a_warning(self):
         for origin in ('0x7f000', '0xc00000'):
-            done = self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', origin, status=1)
-            self.assertIn('[dma-outside-chip]', done.stderr)
+            done = self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', origin, '-Werror',
+                              status=1)
+            self.assertIn('[org-outside-chip]', done.stderr)
         self.assert_untouched()
-        self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', '0x7f000', '--target', 'a1200')
+        self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', '0x7f000', '--target', 'a1200',
+                   '-Werror')
         self.write('a.blit', 'bitmap screen(32, 2, planes: 4)\nc2p convert(32, 2, planes: 4)\n')
-        self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', '0xc00000')
+        self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', '0xc00000', '-Werror')
 
     def test_a_full_disk_spares_even_the_output_that_fitted(self):
         def limit_files():
