@@ -15,6 +15,8 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 PACKAGES := yaml-0.1 libpng jansson stb
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# Fields are left to be zero on purpose, which clang would remark on in every file.
+QUIETER := -Wno-missing-field-initializers
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off -I. -I$(BUILD)/generated \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
@@ -61,7 +63,7 @@ $(BUILD)/file-list: FORCE
 
 $(BUILD)/objects/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(if $(filter tests/%,$<),-Wall,$(WARNINGS)) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(LANGUAGE) $(if $(filter tests/%,$<),-Wall,$(WARNINGS) $(QUIETER)) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # stb_ds's hash function shifts into the sign bit.
 $(BUILD)/objects/base/array.o: override CFLAGS += -fno-sanitize=shift

@@ -11,5 +11,8 @@
 #define FOR_EACH(item, array)                                                                      \
     for (__typeof__(*(array)) *item = (array); item && item != (array) + arrlen(array); item++)
 
+// Just past the last element. An empty array is NULL, to which not even 0 may be added.
+#define END_OF(array) ((array) ? (array) + arrlen(array) : NULL)
+
 #define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
 #define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))

@@ -2,7 +2,7 @@
 
   test_*.c    a cmocka program
   test_*.py   unittest cases
-  NAME.expected, beside NAME.blit, NAME.s or the like: what blitc prints for it (see support/golden.py)
+  NAME.expected, beside NAME.blit, NAME.s or the like: what blitc prints (see support/golden.py)
 """
 import argparse
 import concurrent.futures

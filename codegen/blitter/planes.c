@@ -61,9 +61,9 @@ static bool extend(Runner *runner, Batch *batch) {
     const Schedule *schedule = &runner->schedule;
     const uint32_t count = batch->pass.planes;
     const Step *first = batch->steps, *next = first + count;
-    if (next == schedule->steps + arrlen(schedule->steps) || count == IR_PLANE_LIMIT ||
-        schedule->crosses_planes || !first->is_final || !next->is_final || first->staged ||
-        next->staged || next->plane != first->plane + count ||
+    if (next == END_OF(schedule->steps) || count == IR_PLANE_LIMIT || schedule->crosses_planes ||
+        !first->is_final || !next->is_final || first->staged || next->staged ||
+        next->plane != first->plane + count ||
         next->cut->stream_count != first->cut->stream_count) {
         return false;
     }

@@ -63,8 +63,8 @@ static CopperRow wait_row(const CopperItem *items, const CopperItem *wait, int32
     if (index > 0 && wait[-1].role == COPPER_ROLE_GUARD && wait[-1].guard_above >= 0) {
         row.values[WAIT_GUARD_ABOVE] = wait[-1].guard_above * COPPER_INSTRUCTION_SIZE;
     }
-    for (const CopperItem *item = wait + 1;
-         item < items + arrlen(items) && item->role != COPPER_ROLE_WAIT; item++) {
+    for (const CopperItem *item = wait + 1; item < END_OF(items) && item->role != COPPER_ROLE_WAIT;
+         item++) {
         if (item->role == COPPER_ROLE_GUARD && item->guard_above == index - 1) {
             row.values[WAIT_GUARD_BELOW] = (int32_t)(item - items) * COPPER_INSTRUCTION_SIZE;
         }

@@ -68,7 +68,7 @@ void copper_put_items(CopperPlacer *placer, CopperGroup *group) {
     FOR_EACH (item, group->items) {
         copper_put_padding(placer, item->padding);
         placer->rest = item + 1;
-        placer->end = group->items + arrlen(group->items);
+        placer->end = END_OF(group->items);
         copper_put(placer, *item);
         placer->rest = placer->end;
         if (!item->is_timed && !item->is_conditional) {

@@ -95,7 +95,7 @@ void c_print_pointer(CWriter *writer, const char *target, int32_t addend) {
 static void print_pointers(CWriter *writer, const PlanData *data) {
     const PlanPointer *next = data->pointers;
     for (uint32_t at = 0; at < data->size; at += PLAN_LONG) {
-        if (next < data->pointers + arrlen(data->pointers) && next->offset == at) {
+        if (next < END_OF(data->pointers) && next->offset == at) {
             c_print_pointer(writer, c_data_name(writer, next->address->data),
                             next->address->number);
             next++;
@@ -104,7 +104,7 @@ static void print_pointers(CWriter *writer, const PlanData *data) {
                    data->bytes ? bytes_read_big(data->bytes + at, PLAN_LONG) : 0);
         }
     }
-    REQUIRE(next == data->pointers + arrlen(data->pointers));
+    REQUIRE(next == END_OF(data->pointers));
 }
 
 static void print_copper(CWriter *writer, const IrBuffer *buffer) {

@@ -227,7 +227,7 @@ static void run_loop(Interpreter *interpreter, const Step *step) {
 }
 
 static void run_steps(Interpreter *interpreter, const Step *steps) {
-    const Step *end = steps ? steps + arrlen(steps) : NULL;
+    const Step *end = END_OF(steps);
     for (const Step *step = steps; step != end && !interpreter->has_failed; step++) {
         if (--interpreter->steps_left < 0) {
             fail(interpreter, "the call takes too many steps to be checked");

@@ -158,11 +158,26 @@ static bool stays_in_range(AmigaDevice *device, uint32_t frames) {
     return !failure;
 }
 
+static void show_frame(const AmigaDevice *device, FrameObserver observe, void *context) {
+    Arena *arena = arena_create();
+    AmigaWindow window = amiga_display_window(device->amiga);
+    window.columns =
+        copper_shown_columns(device->product->lists, window.column, window.line, window.columns);
+    const Picture picture = amiga_picture(device->amiga, arena, window);
+    observe(context, &picture);
+    arena_destroy(arena);
+}
+
+// A timed demo's frames are its passes, and so are those of a finished picture. A pass may take
+// several of the display's frames, and then what it drew shows only in the frame after.
 bool amiga_device_run_frames(Device *base, uint32_t count, FrameObserver observe, void *context) {
     AmigaDevice *device = amiga_device_of(base);
-    const uint32_t limit = amiga_frame_limit(device->build->program);
-    count = MINIMUM(count ? count : limit < UINT32_MAX ? limit : FRAMES_FOR_A_PICTURE, limit);
-    if (!device->is_started && !stays_in_range(device, count)) {
+    const IrProgram *program = device->build->program;
+    const uint32_t limit = amiga_frame_limit(program);
+    const uint32_t last_pass =
+        count || limit < UINT32_MAX ? limit : device->passes + FRAMES_FOR_A_PICTURE;
+    count = count ? count : program->demo ? UINT32_MAX : FRAMES_FOR_A_PICTURE;
+    if (!device->is_started && !stays_in_range(device, MINIMUM(count, last_pass))) {
         return false;
     }
     device->options.draws = true;
@@ -170,18 +185,18 @@ bool amiga_device_run_frames(Device *base, uint32_t count, FrameObserver observe
     if (!device->is_started && !amiga_device_start(device)) {
         return false;
     }
-    for (uint32_t done = 0; done < count; done++) {
+    const uint32_t first_pass = device->passes;
+    for (uint32_t done = 1; done <= count; done++) {
+        const bool was_finished = device->passes >= last_pass || device->has_ended;
         if (!amiga_device_advance(device, false)) {
             return false;
         }
         if (observe) {
-            Arena *arena = arena_create();
-            AmigaWindow window = amiga_display_window(device->amiga);
-            window.columns = copper_shown_columns(device->product->lists, window.column,
-                                                  window.line, window.columns);
-            const Picture picture = amiga_picture(device->amiga, arena, window);
-            observe(context, &picture);
-            arena_destroy(arena);
+            show_frame(device, observe, context);
+        }
+        const bool keeps_up = device->passes - first_pass >= done;
+        if (program->demo && (was_finished || (keeps_up && device->passes >= last_pass))) {
+            break;
         }
     }
     return true;

@@ -1,7 +1,7 @@
 """blitc run: --load, --call and --dump."""
 import random
 
-from support import Case
+from support import Case, read_png
 
 PROGRAM = '''
 bitmap a(32, 2, planes: 1)
@@ -32,6 +32,22 @@ class Run(Case):
         self.blitc('run', 'a.blit', '--load', 'a=in.raw', '--dump', 'a=a.PNG')
         self.blitc('run', 'a.blit', '--load', 'b=a.PNG', '--dump', 'b=b.raw')
         self.assertEqual(self.read('b.raw'), self.noise)
+
+    def test_a_slow_demo_runs_until_its_picture_is_there(self):
+        for options, last in (('', 3), ('(frames: 6)', 5)):
+            self.write('slow.blit', f'''
+                bitmap screen(320, 256, planes: 3, buffers: 2)
+                copper view {{ display(screen, palette: [0, 1, 2, 3, 4, 5, 6, 7]) }}
+                demo{options} {{
+                    start(view)
+                    every frame {{
+                        for i in 0..6 {{ screen = ~old }}
+                        screen = frame & 7
+                        flip(screen)
+                    }}
+                }}''')
+            self.blitc('run', 'slow.blit', '-o', 'a.png')
+            self.assertEqual(read_png(self.folder / 'a.png')[2][:3], bytes([0, 0, 17 * last]))
 
     def test_mistakes(self):
         self.write('short.raw', b'123')

@@ -1,4 +1,4 @@
-"""Every snippet of the docs compiles, every session of the tutorial runs, and every link leads on.
+"""Every snippet of the docs compiles, every command shown runs, and every link leads on.
 
 A ```blit block is a whole program. If it starts with `// NAME.blit` it is saved under that name,
 for the ```console blocks after it, in which each `$ blitc` line is run and must print what follows.
@@ -18,7 +18,7 @@ def anchors(page):
 
 
 class Docs(Case):
-    def run_session(self, text):
+    def run_commands(self, text):
         for command, shown in re.findall(r'^\$ blitc (.*)\n((?:[^$].*\n)*)', text, re.M):
             done = self.blitc(*shlex.split(command), status=None)
             self.assertEqual(done.returncode, int(': error: ' in shown), done.stderr)
@@ -37,7 +37,7 @@ class Docs(Case):
                         self.blitc('check', self.write(name[1] if name else 'snippet.blit', text))
                         count += 1
                     elif kind == 'console':
-                        self.run_session(text)
+                        self.run_commands(text)
         self.assertGreater(count, 20)
 
     def test_links(self):

@@ -26,7 +26,7 @@ def transcript(source):
 
 def compare(expected):
     """Returns the difference, which is empty when there is none."""
-    sources = sorted(path for path in expected.parent.glob(expected.stem + '.*') if path != expected)
+    sources = sorted(set(expected.parent.glob(expected.stem + '.*')) - {expected})
     if not sources:
         return 'no input lies beside it'
     actual = transcript(next((path for path in sources if path.suffix == '.blit'), sources[0]))
