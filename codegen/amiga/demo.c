@@ -75,10 +75,7 @@ static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int
                               goes_on);
     }
     plan_wait(planner);
-    bool counts = every_frame || limit;
-    if (counts) {
-        plan_store(planner, PLAN_WORD, counter, plan_word(planner, 0));
-    }
+    plan_store(planner, PLAN_WORD, counter, plan_word(planner, 0));
     bool catches_up = every_frame && can_catch_up(planner->program);
     if (catches_up) {
         forget_frame_start(planner);
@@ -90,9 +87,9 @@ static void plan_frames(AmigaModule *module, const IrStatement *every_frame, int
         add(planner, PLAN_STEP_AWAIT_FRAME, 0);
     }
     lower_pass(module, every_frame, frame);
-    if (counts) {
-        plan_store(planner, PLAN_WORD, counter, plan_with(planner, PLAN_ADD, frame, 1));
-    }
+    // Even if nothing reads it: this keeps the pass's marks off the test at which the loop is
+    // entered.
+    plan_store(planner, PLAN_WORD, counter, plan_with(planner, PLAN_ADD, frame, 1));
     const PlanStep *pass = plan_end(planner);
     plan_comment(planner, "until the left mouse button%s", limit ? ", or the last frame" : "");
     plan_while(planner, goes_on, pass);

@@ -65,3 +65,20 @@ class Run(Case):
             ('--frames', '0', '-o', 'a.png'): 'no frame was run',
         }.items():
             self.assertIn(message, self.blitc('run', 'a.blit', *words, status=1).stderr, words)
+
+    def test_the_first_frame_of_a_still_demo_shows_its_list(self):
+        self.write('a.blit', 'copper view { COLOR00 = $f80 }\ndemo { start(view) }\n')
+        self.blitc('run', 'a.blit', '--frames', '1', '-o', 'a.png')
+        self.assertEqual(read_png(self.folder / 'a.png')[2], bytes.fromhex('ff8800') * 320 * 256)
+
+    def test_a_timed_demo_makes_all_its_passes_though_they_overrun(self):
+        self.write('a.blit', '''bitmap screen(320, 256, planes: 5)
+            table passes: i16[1]
+            demo(frames: 3) { every frame { for i in 0..4 { screen ^= 31 }; passes[0] += 1 } }''')
+        self.blitc('run', 'a.blit', '--dump', 'passes=passes.bin')
+        self.assertEqual(self.read('passes.bin'), bytes([0, 3]))
+
+    def test_a_timed_demo_whose_pass_never_ends_is_stopped(self):
+        self.write('a.blit', 'extern blit spin()\ndemo(frames: 1) { every frame { spin() } }\n')
+        self.write('spin.s', '\txdef spin\nspin:\tbra spin\n')
+        self.assertIn('error', self.blitc('run', 'a.blit', 'spin.s', status=1).stderr)
