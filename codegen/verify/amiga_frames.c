@@ -191,6 +191,10 @@ bool amiga_device_run_frames(Device *base, uint32_t count, FrameObserver observe
         if (!amiga_device_advance(device, false)) {
             return false;
         }
+        const uint64_t pass_clocks = amiga_beam(device->amiga).clock - device->pass_start.clock;
+        if (count == UINT32_MAX && pass_clocks > amiga_device_time_limit(device)) {
+            return amiga_device_fail(device, AMIGA_STOP_TIME_LIMIT);
+        }
         if (observe) {
             show_frame(device, observe, context);
         }

@@ -78,7 +78,7 @@ class Run(Case):
         self.blitc('run', 'a.blit', '--dump', 'passes=passes.bin')
         self.assertEqual(self.read('passes.bin'), bytes([0, 3]))
 
-    def test_a_timed_demo_whose_pass_never_ends_is_stopped(self):
-        self.write('a.blit', 'extern blit spin()\ndemo(frames: 1) { every frame { spin() } }\n')
+    def test_a_demo_whose_pass_never_ends_is_stopped(self):
+        self.write('a.blit', 'extern blit spin()\ndemo { every frame { spin() } }\n')
         self.write('spin.s', '\txdef spin\nspin:\tbra spin\n')
         self.assertIn('error', self.blitc('run', 'a.blit', 'spin.s', status=1).stderr)
