@@ -92,7 +92,7 @@ IrValue evaluator_mismatch(Evaluator *evaluator, Position position, const char *
         diagnostics_cure(evaluator->diagnostics, "round(), floor() and ceil() make an integer");
     } else if (value.kind == IR_VALUE_PALETTE) {
         diagnostics_cure(evaluator->diagnostics,
-                         "a palette takes no memory; `table t: u16 = %s` holds its colours",
+                         "a palette is no buffer; `table t: u16 = %s` holds its colours",
                          value.palette->name ? value.palette->name : "NAME");
     }
     return NO_VALUE;
