@@ -54,7 +54,8 @@ static void report_wrong_kind(Build *build, const BuildOutput *output) {
     diagnostics_error(build->diagnostics, position_of_file(build->arena, build->options->path),
                       "the target %s has no '%s' output, so '%s' cannot be made",
                       build->program->target->name, OUTPUT_KINDS[output->kind].name, output->path);
-    diagnostics_cure(build->diagnostics, "it writes%s", text_finish(&kinds, build->arena));
+    diagnostics_cure(build->diagnostics, "it writes%s%s", text_finish(&kinds, build->arena),
+                     strcmp(output->path, "-") == 0 ? "; name one with --emit" : "");
 }
 
 static bool check_request(Build *build) {

@@ -37,6 +37,11 @@ class Outputs(Case):
         self.write('a.blit', 'bitmap screen(32, 2, planes: 4)\nc2p convert(32, 2, planes: 4)\n')
         self.blitc('build', 'a.blit', '-o', 'a.bin', '--org', '0xc00000', '-Werror')
 
+    def test_standard_output_on_a_target_with_no_assembly_asks_for_a_kind(self):
+        words = ('build', 'a.blit', '--target', 'portable', '-o', '-')
+        self.assertIn('--emit', self.blitc(*words, status=1).stderr)
+        self.assertIn('void wipe(void)', self.blitc(*words, '--emit', 'c').stdout)
+
     def test_a_full_disk_spares_even_the_output_that_fitted(self):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
