@@ -208,8 +208,8 @@ static void enable(Severity *severity) {
 }
 
 bool diagnostics_configure(Diagnostics *diagnostics, const char *option) {
-    if (strcmp(option, "error") == 0) {
-        diagnostics->warnings_are_errors = true;
+    if (strcmp(option, "error") == 0 || strcmp(option, "no-error") == 0) {
+        diagnostics->warnings_are_errors = option[0] == 'e';
         return true;
     }
     if (strcmp(option, "all") == 0) {

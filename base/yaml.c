@@ -37,8 +37,12 @@ static void fail(Loader *loader, Position position, const char *problem) {
 static void advance(Loader *loader) {
     yaml_event_delete(&loader->event);
     if (!loader->failed && !yaml_parser_parse(&loader->parser, &loader->event)) {
-        fail(loader, position_at(loader, loader->parser.problem_mark, 1),
+        const Position position = position_at(loader, loader->parser.problem_mark, 1);
+        fail(loader, position,
              arena_format(loader->arena, "this is not YAML: %s", loader->parser.problem));
+        if (position.source->text[position.offset] == '\t') {
+            diagnostics_cure(loader->diagnostics, "YAML is indented with spaces, never tabs");
+        }
     }
 }
 

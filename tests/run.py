@@ -1,4 +1,4 @@
-"""Runs the tests, one process a core. A test is added by dropping a file in under tests/:
+"""Runs the tests, on every core. A test is added by dropping a file in under tests/:
 
   test_*.c    a cmocka program
   test_*.py   unittest cases
@@ -74,7 +74,8 @@ def main():
             for path in sorted(TESTS.rglob(pattern))
             if options.only in str(path.relative_to(TESTS.parent))]
     passed = failed = 0
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+    # One more than the cores, since a test that waits for FS-UAE leaves its core idle.
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count() + 1) as pool:
         results = pool.map(lambda job: timed(*job, build), jobs)
         for (runner, path), (good, bad, output, seconds) in zip(jobs, results):
             passed, failed = passed + good, failed + bad

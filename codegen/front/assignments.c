@@ -244,6 +244,7 @@ static void assign_region(Evaluator *evaluator, Node *node, IrValue target) {
     }
     regions_mark_written(destination->surface);
     evaluator->context.destination = destination->surface;
+    evaluator->context.destination_scope = evaluator->context.first_visible;
     assign_pixels(evaluator, node, destination);
     evaluator->context.destination = NULL;
 }

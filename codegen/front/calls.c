@@ -84,6 +84,8 @@ static bool check_use(Evaluator *evaluator, const Node *node, const char *name, 
 }
 
 static IrValue call_declared(Evaluator *evaluator, Node *node, Global *global, bool is_statement) {
+    enum { STEPS_FOR_A_CALL = 3 };
+    evaluator->pass->steps += STEPS_FOR_A_CALL;
     const bool is_macro = global->node->kind == NODE_MACRO;
     Name *names[PARAMETER_LIMIT];
     IrValue values[PARAMETER_LIMIT];

@@ -68,6 +68,7 @@ typedef struct Context {
     IrList *list;
     IrSlot *slot;
     const IrSurface *destination; // of the assignment being evaluated
+    uint32_t destination_scope;   // first_visible, at that assignment
     bool is_guarded;              // inside an operand that run time may skip
     bool is_expanded;             // inside a routine that a list or a job calls
     struct Graph *graph;

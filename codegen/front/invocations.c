@@ -108,7 +108,12 @@ static bool check_call(Evaluator *evaluator, Node *node, const IrRoutine *routin
         diagnostics_cure(evaluator->diagnostics, "call it in a `let` before, or use `if`");
         return false;
     }
-    return evaluator_check_place(evaluator, node, "this call", places);
+    const bool is_in_place = evaluator_check_place(evaluator, node, "this call", places);
+    if (routine->kind == IR_ROUTINE_C2P && evaluator->context.place == IN_COPPER) {
+        diagnostics_cure(evaluator->diagnostics,
+                         "chain(%s, chunky, planes) has the copper start its blits", routine->name);
+    }
+    return is_in_place;
 }
 
 static bool check_depth(Evaluator *evaluator, const Node *node, const IrRoutine *routine) {

@@ -215,6 +215,22 @@ IrValue operations_binary(Evaluator *evaluator, Position position, IrOperator op
     return operations_apply(evaluator, position, operation, operands);
 }
 
+// An even condition is true between integers, as in C, but false between an assignment's regions.
+// In a fn the second branch is looked at only if it has to be, since it may be a recursion.
+static IrValue choose_by_even(Evaluator *evaluator, Node *node, IrValue condition) {
+    const Context *context = &evaluator->context;
+    const IrValue first = evaluate(evaluator, node->operands[1]);
+    if (!pixels_is_operand(first) && context->first_visible != context->destination_scope) {
+        return first;
+    }
+    const IrValue second = evaluate(evaluator, node->operands[2]);
+    if (!pixels_is_operand(first) && !pixels_is_operand(second)) {
+        return first;
+    }
+    return operations_apply(evaluator, evaluator_position(evaluator, node), IR_CHOOSE,
+                            (const IrValue[3]){condition, first, second});
+}
+
 // With a constant first operand, && || and ?: leave the operand that they skip unevaluated.
 static IrValue evaluate_shortcut(Evaluator *evaluator, Node *node, bool is_true) {
     if (node->operation == IR_CHOOSE) {
@@ -254,7 +270,10 @@ IrValue operations_evaluate(Evaluator *evaluator, Node *node) {
         return NO_VALUE; // evaluating both sides might recurse without end
     }
     if (may_skip && value_is_constant(operands[0])) {
-        return evaluate_shortcut(evaluator, node, operands[0].number != 0);
+        const int64_t number = operands[0].number;
+        return operation == IR_CHOOSE && number && number % 2 == 0 && evaluator->context.destination
+                   ? choose_by_even(evaluator, node, operands[0])
+                   : evaluate_shortcut(evaluator, node, number != 0);
     }
     const bool was_guarded = evaluator->context.is_guarded;
     evaluator->context.is_guarded |= may_skip;

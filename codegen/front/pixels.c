@@ -110,6 +110,18 @@ static IrValue reject(Evaluator *evaluator, Position position, IrOperator operat
     return NO_VALUE;
 }
 
+// Warns where C would take the integer for true, and a choice between regions for false.
+static void check_condition(Evaluator *evaluator, Position position, IrValue condition) {
+    const IrExpression *integer = value_to_element(evaluator, position, condition, NULL);
+    const bool is_odd = integer->known_bits > 0 && integer->known & 1;
+    if (!is_odd && (integer->range.low < -1 || integer->range.high > 1)) {
+        diagnostics_named(
+            evaluator->diagnostics, position, "wide-condition",
+            "between regions only the lowest bit of a condition counts, so 2 is false");
+        diagnostics_cure(evaluator->diagnostics, "write `(n != 0) ? a : b`, or `(n & 1) ? a : b`");
+    }
+}
+
 IrValue pixels_apply(Evaluator *evaluator, Position position, IrOperator operation,
                      const IrValue operands[3]) {
     static const IrPixelKind KINDS[IR_OPERATOR_COUNT] = {
@@ -134,17 +146,11 @@ IrValue pixels_apply(Evaluator *evaluator, Position position, IrOperator operati
         return NO_VALUE;
     }
     draft.shift = (uint8_t)shift;
+    if (operation == IR_CHOOSE && operands[0].kind == IR_VALUE_INTEGER) {
+        check_condition(evaluator, position, operands[0]);
+    }
     for (size_t i = 0; i < ir_pixel_operand_count(draft.kind); i++) {
-        // An integer condition is true when it is not 0, as it is among integers.
-        const bool is_flag =
-            operation == IR_CHOOSE && i == 0 && operands[0].kind == IR_VALUE_INTEGER &&
-            bits_of_range(operands[0].expression->range) + (operands[0].expression->range.low < 0) >
-                1;
-        draft.operands[i] =
-            pixels_convert(evaluator, position,
-                           is_flag ? operations_binary(evaluator, position, IR_NOT_EQUAL,
-                                                       operands[0], ir_number_value(0))
-                                   : operands[i]);
+        draft.operands[i] = pixels_convert(evaluator, position, operands[i]);
     }
     return value_of_pixels(pixels_combine(evaluator, position, draft));
 }

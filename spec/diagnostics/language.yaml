@@ -6,3 +6,6 @@ cut-value:
 unused-define:
   level: warning
   meaning: -D sets a name that the program never uses.
+wide-condition:
+  level: warning
+  meaning: An integer chooses between regions by its lowest bit, and may be even and not 0.
