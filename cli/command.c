@@ -3,7 +3,7 @@
 
 #include "codegen/firestorm/firestorm.h"
 #include "codegen/pipeline.h"
-#include "codegen/verify/copper_foreign.h"
+#include "codegen/verify/copper/foreign.h"
 
 ExitStatus command_usage_error(const char *format, ...) {
     va_list arguments;

@@ -6,7 +6,7 @@
 //   FUNCTION(ID, "name", families, "signature", function)               gives a value
 //   DECLARATION(ID, "keyword", families, "signature")                   a declaration's arguments
 // Two rows may share a name if their families or places differ; the first that fits is used.
-// verify/model.h and front/functions.h declare the functions that the rows name.
+// verify/model/model.h and front/functions.h declare the functions that the rows name.
 //
 // A signature is "name: type, name: type = default, name: type?, name: type...". `?` may be left
 // out, and `...` gathers the remaining unnamed arguments into a sequence. A default is a number or

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "codegen/backend.h"
-#include "codegen/verify/copper_watch.h"
+#include "codegen/verify/copper/watch.h"
 
 #include <jansson.h>
 

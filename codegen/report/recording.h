@@ -1,8 +1,8 @@
 // What the copper and the blitter did while a device ran.
 #pragma once
 
-#include "codegen/verify/amiga_device.h"
-#include "codegen/verify/copper_watch.h"
+#include "codegen/verify/amiga/device.h"
+#include "codegen/verify/copper/watch.h"
 
 #include <jansson.h>
 

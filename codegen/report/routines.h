@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codegen/report/profile.h"
-#include "codegen/verify/amiga_device.h"
+#include "codegen/verify/amiga/device.h"
 
 // A row for each routine, and one in `conversions` for each c2p.
 json_t *profile_routines(Build *build, const AmigaImage *image, const IrInvocation *const *calls,

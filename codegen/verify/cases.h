@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "codegen/verify/model.h"
+#include "codegen/verify/model/model.h"
 
 enum { CASES_FULL_LIMIT = 10000000 };
 

@@ -1,7 +1,7 @@
 // Giving a device and the model the same memory, and finding where they have come to differ.
 #include "base/array.h"
 #include "base/random.h"
-#include "codegen/verify/model_state.h"
+#include "codegen/verify/model/state.h"
 #include "codegen/verify/verify.h"
 
 #include <stdlib.h>

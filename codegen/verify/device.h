@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/picture.h"
-#include "codegen/verify/model.h"
+#include "codegen/verify/model/model.h"
 
 typedef struct Device Device;
 

@@ -1,7 +1,7 @@
 #include "codegen/verify/rehearsal.h"
 
 #include "base/array.h"
-#include "codegen/verify/model_state.h"
+#include "codegen/verify/model/state.h"
 
 #include <stdlib.h>
 

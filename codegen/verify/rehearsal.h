@@ -3,7 +3,7 @@
 // for the frames that are worth simulating.
 #pragma once
 
-#include "codegen/verify/model.h"
+#include "codegen/verify/model/model.h"
 
 typedef struct Rehearsal Rehearsal;
 

@@ -1,7 +1,7 @@
 // Verifying each routine: how many trials it gets, and on how many cores.
 #include "base/array.h"
 #include "base/progress.h"
-#include "codegen/verify/model_state.h"
+#include "codegen/verify/model/state.h"
 #include "codegen/verify/trial.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 // the test makes runs the generated code.
 #include "base/array.h"
 #include "codegen/front/images/image.h"
-#include "codegen/verify/model_state.h"
+#include "codegen/verify/model/state.h"
 #include "codegen/verify/trial.h"
 
 #include <stdlib.h>

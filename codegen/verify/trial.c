@@ -1,7 +1,7 @@
 #include "codegen/verify/trial.h"
 
 #include "base/array.h"
-#include "codegen/verify/model_state.h"
+#include "codegen/verify/model/state.h"
 
 enum { NOISE_SLACK = 4096, BYTES_FOR_WORK = 16 };
 

@@ -4,8 +4,8 @@
 #include "codegen/c2p/c2p.h"
 #include "codegen/copper/hardware.h"
 #include "codegen/pipeline.h"
-#include "codegen/verify/conversion.h"
-#include "codegen/verify/proof.h"
+#include "codegen/verify/c2p/proof.h"
+#include "codegen/verify/c2p/verify.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>

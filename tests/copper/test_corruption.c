@@ -3,7 +3,7 @@
 #include "codegen/amiga/product.h"
 #include "codegen/copper/hardware.h"
 #include "codegen/pipeline.h"
-#include "codegen/verify/copper_verify.h"
+#include "codegen/verify/copper/verify.h"
 #include "tests/support/test.h"
 
 static uint8_t *list_bytes(const AmigaProduct *product) {

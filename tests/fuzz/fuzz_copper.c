@@ -1,6 +1,6 @@
 // Any bytes, as a copper list: decoded, and run on an A500 or an A1200.
 #include "codegen/copper/decode.h"
-#include "codegen/verify/copper_foreign.h"
+#include "codegen/verify/copper/foreign.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -22,10 +22,10 @@ class Project(Case):
                 self.assertIn(name.partition('/')[0], LAYERS[:level + 1], f'{path}: {name}')
 
     def test_the_model_knows_no_back_end_and_no_simulator(self):
-        seen = [(path, name) for path, name in includes('codegen/verify') if '/model' in path]
+        seen = list(includes('codegen/verify/model'))
         self.assertGreater(len(seen), 20)
         for path, name in seen:
-            self.assertRegex(name, r'^(base|codegen/ir|codegen/verify)/', path)
+            self.assertRegex(name, r'^(base|codegen/ir|codegen/verify/model)/', path)
 
     def test_examples_verify_and_give_the_same_bytes_on_every_run(self):
         for example in sorted(EXAMPLES.glob('*.blit')):
