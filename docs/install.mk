@@ -13,3 +13,4 @@ install-docs: $(BUILD)/blitc
 	install -m 644 docs/*.md "$(SHARE)/doc/blitc/docs"
 	install -m 644 spec/*.md "$(SHARE)/doc/blitc/spec"
 	cp -R examples "$(SHARE)/doc/blitc"
+	cp -R docs/pictures "$(SHARE)/doc/blitc/docs"

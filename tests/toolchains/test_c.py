@@ -151,11 +151,6 @@ class Examples(Running):
         if not has_demo or not bitmaps:
             return
         expected = self.simulate(source, [], bitmaps, '-I', EXAMPLES)
-        if 'slow-frame' in text:
-            # `run` counts frames, and three of them do not hold three of these passes.
-            image, symbols = self.link('show', 'show_demo();', '-DSHOW_ASSEMBLY=1', 'show.o')
-            chip = uae.run(binary=image, target=target_of(text)).chip
-            expected = buffers_in(chip, symbols, expected)
         self.assert_same_memory(*program, expected, target_of(text))
 
     def test_a_demo_in_c_shows_the_simulators_picture(self):
