@@ -162,16 +162,21 @@ static int64_t offset_of_target(const Unit *units, const IrSlot *slot) {
     return -1;
 }
 
-static bool is_same_pointer(const CopperItem *a, const CopperItem *b) {
-    return (a->instruction.words[0] ^ b->instruction.words[0]) == 2 && b->instruction.address;
+// Whether the next instruction that way, but for a slot's padding, sets the pointer's other half.
+static bool meets_other_half(const CopperItem *items, const CopperItem *item, ptrdiff_t step) {
+    ptrdiff_t at = item - items + step;
+    while (at >= 0 && at < arrlen(items) && items[at].instruction.words[0] == REG_NOOP) {
+        at += step;
+    }
+    return at >= 0 && at < arrlen(items) && items[at].instruction.address &&
+           (item->instruction.words[0] ^ items[at].instruction.words[0]) == 2;
 }
 
 static void check_low_words(const CopperContext *context, const CopperItem *items) {
     FOR_EACH (item, items) {
         const CopperInstruction *instruction = &item->instruction;
-        if (instruction->address && !instruction->is_high &&
-            !(item > items && is_same_pointer(item, item - 1)) &&
-            !(item < &arrlast(items) && is_same_pointer(item, item + 1))) {
+        if (instruction->address && !instruction->is_high && !meets_other_half(items, item, -1) &&
+            !meets_other_half(items, item, 1)) {
             diagnostics_named(context->diagnostics, instruction->position, "low-word",
                               "this sets the low word alone, so '%s' must lie within one 64 KB "
                               "page, and no loader sees to that",

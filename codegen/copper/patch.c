@@ -148,6 +148,10 @@ void patch_chosen_rows(const CopperPatch *patch, const CopperRows *rows) {
 bool copper_lower(Planner *planner, const CopperLists *lists, const IrStatement *statement) {
     const BuiltinId builtin =
         statement->kind == IR_BUILTIN ? statement->call->builtin : BUILTIN_COUNT;
+    if (builtin == BUILTIN_POINT) {
+        patch_point(planner, statement->call);
+        return true;
+    }
     void (*lower)(const CopperPatch *patch) = builtin == BUILTIN_COPPER_SCROLL ? patch_scroll
                                               : builtin == BUILTIN_MOVE_WAIT   ? patch_move_wait
                                               : builtin == BUILTIN_MOVE_SPRITE ? patch_move_sprite

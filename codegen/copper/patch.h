@@ -46,6 +46,7 @@ void patch_chosen_rows(const CopperPatch *patch, const CopperRows *rows);
 // Puts one moving WAIT on a line.
 void patch_wait(const CopperPatch *patch, const CopperItem *wait, const PlanValue *line);
 
+void patch_point(Planner *planner, const IrCall *call);
 void patch_scroll(const CopperPatch *patch);
 void patch_move_wait(const CopperPatch *patch);
 void patch_move_sprite(const CopperPatch *patch);

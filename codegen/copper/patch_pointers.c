@@ -1,4 +1,5 @@
-// Re-aims the pointers of lists: scroll(), flip(), and the first field of an interlaced display.
+// Re-aims the pointers of lists: point(), scroll(), flip(), and the first field of an interlaced
+// display.
 #include "base/array.h"
 #include "codegen/copper/patch.h"
 
@@ -6,6 +7,20 @@ static void store_half(Planner *planner, const PlanValue *to, const CopperItem *
                        const PlanValue *address) {
     plan_store(planner, PLAN_WORD, to,
                plan_unary(planner, item->instruction.is_high ? PLAN_HIGH : PLAN_LOW, address));
+}
+
+void patch_point(Planner *planner, const IrCall *call) {
+    const IrSurface *column = ir_value(call, "pointers")->region->surface;
+    const PlanValue *index = plan_expression(planner, ir_integer(call, "index"));
+    const PlanValue *address =
+        plan_let(planner, "address", plan_region_address(planner, ir_value(call, "to")->region));
+    const PlanValue *high =
+        plan_let(planner, "pointer",
+                 plan_element(planner, column, plan_with(planner, PLAN_MULTIPLY, index, 2)));
+    plan_wait_for(planner, column->buffer, true);
+    plan_store(planner, PLAN_WORD, high, plan_unary(planner, PLAN_HIGH, address));
+    plan_store(planner, PLAN_WORD, patch_add(planner, high, ir_column_stride(column)),
+               plan_unary(planner, PLAN_LOW, address));
 }
 
 static const PlanValue *copy_address(Planner *planner, const IrBuffer *buffer, CopperAim aim) {

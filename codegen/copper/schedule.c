@@ -126,7 +126,10 @@ static void schedule_pointer(Scheduler *scheduler, const IrStatement *statement,
     const IrBuffer *buffer = value->region->surface->buffer;
     const PlanValue *address =
         plan_address(planner, plan_buffer_data(planner, buffer), address_offset(value->region));
-    const CopperAim aim = buffer->copies > 1 ? COPPER_AIM_HIDDEN : COPPER_AIM_FIXED;
+    // A pointer that the program patches is its own to keep up with flip().
+    const bool follows_flip =
+        buffer->copies > 1 && !(scheduler->slot && scheduler->slot->is_written);
+    const CopperAim aim = follows_flip ? COPPER_AIM_HIDDEN : COPPER_AIM_FIXED;
     if (statement->write->is_pair) {
         copper_add_pointer(items, in_place(scheduler, item), address, aim);
         return;

@@ -50,6 +50,29 @@ static bool note_result(Evaluator *evaluator, const IrCall *call) {
     return true;
 }
 
+// The slot becomes its column of words, which is what the back end and the model write to.
+static bool complete_point(Evaluator *evaluator, IrCall *call) {
+    IrArgument *pointers = (IrArgument *)ir_argument(call, "pointers");
+    const IrArgument *to = ir_argument(call, "to");
+    const IrSurface *column = regions_column(evaluator, pointers->value);
+    if (to->value.kind != IR_VALUE_ADDRESS) {
+        evaluator_mismatch(evaluator, to->position, "address(...)", to->value);
+        return false;
+    }
+    if (column->height == 0 || column->height % 2 != 0) {
+        evaluator_fail_at(evaluator, pointers->position,
+                          "a pointer takes two words, and this slot has %u", column->height);
+        diagnostics_cure(evaluator->diagnostics, "declare it as in `slot %s: BPL1PT = address(b)`",
+                         column->slot->name);
+        return false;
+    }
+    regions_mark_written(column);
+    pointers->value =
+        (IrValue){IR_VALUE_ADDRESS, .region = regions_whole(evaluator, column).region};
+    return regions_check_inside(evaluator, ir_argument(call, "index")->position,
+                                ir_integer(call, "index"), column->height / 2);
+}
+
 bool directives_accept(Evaluator *evaluator, IrCall *call) {
     switch (call->builtin) {
     case BUILTIN_REQUIRE:
@@ -59,6 +82,8 @@ bool directives_accept(Evaluator *evaluator, IrCall *call) {
         return false;
     case BUILTIN_FLIP:
         return complete_flip(evaluator, call);
+    case BUILTIN_POINT:
+        return complete_point(evaluator, call);
     case BUILTIN_RESULT:
         return note_result(evaluator, call);
     case BUILTIN_DC:

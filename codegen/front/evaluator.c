@@ -88,6 +88,10 @@ IrValue evaluator_mismatch(Evaluator *evaluator, Position position, const char *
     }
     evaluator_fail_at(evaluator, position, "expected %s, but this is %s", wanted,
                       value_describe(value));
+    if (value.kind == IR_VALUE_ADDRESS && evaluator->context.place & IN_CODE) {
+        diagnostics_cure(evaluator->diagnostics,
+                         "point(list.slot, address(...)) patches a pointer");
+    }
     if (value.kind == IR_VALUE_REAL && strstr(wanted, "integer")) {
         diagnostics_cure(evaluator->diagnostics, "round(), floor() and ceil() make an integer");
     } else if (value.kind == IR_VALUE_PALETTE) {

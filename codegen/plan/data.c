@@ -230,7 +230,10 @@ static void note_statement(void *context, const IrStatement *statement) {
         note_argument(planner, &statement->write->value);
     } else if (statement->kind == IR_BUILTIN) {
         FOR_EACH (argument, statement->call->arguments) {
-            note_argument(planner, &argument->value);
+            if (statement->call->builtin != BUILTIN_POINT ||
+                argument > statement->call->arguments) {
+                note_argument(planner, &argument->value); // point()'s first is written by the CPU
+            }
         }
         const IrCall *call = statement->call;
         if (call->builtin == BUILTIN_CHAIN || call->builtin == BUILTIN_MEANWHILE) {

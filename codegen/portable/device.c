@@ -99,8 +99,12 @@ static Storage create_storage(Arena *arena, const IrBuffer *buffer) {
 }
 
 Device *portable_open(Arena *arena, const PortablePlan *plan) {
-    static const DeviceOperations OPERATIONS = {memory,     hidden, set_hidden,
-                                                initialize, call,   run_frames};
+    static const DeviceOperations OPERATIONS = {.memory = memory,
+                                                .hidden = hidden,
+                                                .set_hidden = set_hidden,
+                                                .initialize = initialize,
+                                                .call = call,
+                                                .run_frames = run_frames};
     PortableDevice *portable = ARENA_NEW(arena, PortableDevice);
     const size_t count = arrlenu(plan->buffers);
     portable->device.operations = &OPERATIONS;

@@ -16,6 +16,9 @@ void verify_adopt_memory(const IrProgram *program, Device *device, Model *model)
         if (memory && !ir_buffer_is_constant(*item)) {
             memcpy(model_memory(model, *item), memory, full_size(*item));
         }
+        if (device->operations->address) {
+            model->buffers[(*item)->index].address = device->operations->address(device, *item);
+        }
         if ((*item)->copies > 1 && device->operations->hidden) {
             *model_hidden(model, *item) = device->operations->hidden(device, *item);
         }

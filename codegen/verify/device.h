@@ -45,6 +45,8 @@ typedef struct DeviceOperations {
     // Runs the demo, or else the first copper list or graph, for so many frames; 0 means as few
     // as show a finished picture. `observe` may be NULL.
     bool (*run_frames)(Device *device, uint32_t count, FrameObserver observe, void *context);
+    // Of a buffer's first copy. NULL where the language has no use for addresses.
+    uint32_t (*address)(Device *device, const IrBuffer *buffer);
 } DeviceOperations;
 
 // A target's device starts with this.

@@ -132,6 +132,10 @@ static uint8_t *memory(Device *base, const IrBuffer *buffer) {
     return address ? amiga_memory(device->amiga, address, buffer->size * buffer->copies) : NULL;
 }
 
+static uint32_t address_of(Device *base, const IrBuffer *buffer) {
+    return amiga_device_of(base)->addresses[buffer->index];
+}
+
 static uint8_t *pointer_variable(AmigaDevice *device, const PlanData *data) {
     uint32_t address = 0;
     return amiga_data_address(device->image, data, &address)
@@ -277,8 +281,8 @@ static bool call_routine(Device *base, DeviceCall *call) {
     return is_well && check_all_sent(device);
 }
 
-static const DeviceOperations OPERATIONS = {memory,     hidden,       set_hidden,
-                                            initialize, call_routine, amiga_device_run_frames};
+static const DeviceOperations OPERATIONS = {
+    memory, hidden, set_hidden, initialize, call_routine, amiga_device_run_frames, address_of};
 
 static void load_image(AmigaDevice *device) {
     const AmigaProfile *profile = device->product->profile;

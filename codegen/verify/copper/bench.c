@@ -15,7 +15,13 @@ static uint8_t *bench_memory(Device *device, const IrBuffer *buffer) {
                               buffer->size * buffer->copies);
 }
 
-static const DeviceOperations BENCH_OPERATIONS = {.memory = bench_memory};
+static uint32_t bench_address(Device *device, const IrBuffer *buffer) {
+    return buffer->storage == IR_STORAGE_PARAMETER
+               ? 0
+               : amiga_buffer_address(((const CopperBench *)device)->image, buffer);
+}
+
+static const DeviceOperations BENCH_OPERATIONS = {.memory = bench_memory, .address = bench_address};
 
 // The list that holds the address, or NULL.
 static const CopperList *list_at(const CopperBench *bench, uint32_t address, uint32_t *index) {

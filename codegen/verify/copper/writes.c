@@ -41,23 +41,6 @@ static const char *name_of(const Checker *checker, uint32_t offset) {
     return target ? target->name : "no register";
 }
 
-static uint32_t address_of(const CopperTrial *trial, const IrRegion *region) {
-    const IrSurface *surface = region->surface;
-    const IrBuffer *buffer = surface->buffer;
-    const uint32_t x = (uint32_t)ir_constant_value(region->x);
-    const uint32_t y = (uint32_t)ir_constant_value(region->y);
-    const uint32_t start = amiga_buffer_address(trial->image, buffer) +
-                           *model_hidden(trial->model, buffer) * buffer->size;
-    if (surface->kind == IR_SURFACE_COLUMN) {
-        return start + ir_column_offset(surface) + y * ir_column_stride(surface);
-    }
-    const uint32_t pixels_in_word =
-        buffer->format == IR_FORMAT_PLANAR ? 16 : 16 / MINIMUM(buffer->depth, 16);
-    const uint32_t word = x / pixels_in_word *
-                          MAXIMUM(buffer->format == IR_FORMAT_PLANAR ? 1 : buffer->depth / 16, 1);
-    return start + surface->plane * buffer->plane_stride + y * buffer->stride + 2 * word;
-}
-
 static uint32_t source_color(const IrWrite *write) {
     return write->value.kind == IR_VALUE_COLOR
                ? write->value.color
@@ -67,7 +50,7 @@ static uint32_t source_color(const IrWrite *write) {
 static uint16_t source_word(const CopperTrial *trial, const IrWrite *write, uint32_t offset) {
     const uint32_t value = write->color_index >= 0 ? ir_color_to_12_bits(source_color(write))
                            : write->value.kind == IR_VALUE_ADDRESS
-                               ? address_of(trial, write->value.region)
+                               ? model_address(trial->model, write->value.region)
                                : (uint32_t)write->value.number;
     const bool is_pointer = write->is_pair || write->value.kind == IR_VALUE_ADDRESS;
     return (uint16_t)(is_pointer && !(offset & 2) ? value >> 16 : value);

@@ -35,13 +35,15 @@ void model_write(Model *model, const IrWrite *write) {
     const IrValue *value = &write->value;
     // A blit started by hand, register by register, could write anywhere.
     model->is_lost |= !model->survey && (write->offset == BLTSIZE || write->offset == BLTSIZH);
-    if (write->is_pair || arrlen(model->writes) == WRITE_LIMIT) {
-        return;
+    const int64_t number = value->kind == IR_VALUE_COLOR ? ir_color_to_12_bits(value->color)
+                           : value->kind == IR_VALUE_ADDRESS
+                               ? model_address(model, value->region)
+                               : model_evaluate(model, value->expression);
+    for (int half = 0; half <= write->is_pair && arrlen(model->writes) < WRITE_LIMIT; half++) {
+        arrput(model->writes,
+               ((ModelWrite){&model->statement->position, (uint16_t)(write->offset + 2 * half),
+                             (uint16_t)(half < write->is_pair ? number >> 16 : number)}));
     }
-    const int64_t word = value->kind == IR_VALUE_COLOR ? ir_color_to_12_bits(value->color)
-                                                       : model_evaluate(model, value->expression);
-    arrput(model->writes,
-           ((ModelWrite){&model->statement->position, write->offset, (uint16_t)word}));
 }
 
 typedef struct Visitor {

@@ -106,6 +106,19 @@ bool model_move(Model *model, const IrCall *call) {
     return true;
 }
 
+bool model_point(Model *model, const IrCall *call) {
+    const ModelView words = model_view(model, ir_value(call, "pointers")->region);
+    const uint32_t address = model_address(model, ir_value(call, "to")->region);
+    const int32_t index = (int32_t)model_integer(model, call, "index");
+    if (index < 0 || index >= words.height / 2) {
+        return model_fail(model, call->position, "the index is %d, and '%s' has 0 to %d", index,
+                          words.surface->slot->name, words.height / 2 - 1);
+    }
+    model_view_set(&words, 0, 2 * index, address >> 16);
+    model_view_set(&words, 0, 2 * index + 1, address & UINT16_MAX);
+    return true;
+}
+
 bool model_fade(Model *model, const IrCall *call) {
     const int64_t steps = ir_number(call, "steps");
     const int64_t level = model_integer(model, call, "level");

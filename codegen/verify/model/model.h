@@ -64,6 +64,8 @@ typedef struct ModelView {
 } ModelView;
 
 ModelView model_view(Model *model, const IrRegion *region);
+// The address on the device of the word that holds the top left element, inside the surface or not.
+uint32_t model_address(Model *model, const IrRegion *region);
 // Whether the element is inside both the rectangle and the surface.
 bool model_view_holds(const ModelView *view, int64_t x, int64_t y);
 // The element must be inside the surface. A value is cut to the surface's depth.

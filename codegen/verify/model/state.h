@@ -9,6 +9,7 @@ typedef enum ModelTrust { MODEL_TRUSTS_ALL, MODEL_TRUSTS_SLOTS, MODEL_TRUSTS_NOT
 typedef struct ModelBuffer {
     uint8_t *memory;
     const IrBuffer *pointee; // of a parameter, during its routine
+    uint32_t address;        // on the device, where that has addresses
     uint32_t hidden;
     ModelTrust trust;
     bool was_taken_on_trust; // at some comparison

@@ -210,6 +210,7 @@ static void survey_builtin(Model *model, const IrCall *call) {
 
 static bool draws(const IrCall *call) {
     return call->builtin != BUILTIN_FLIP && call->builtin != BUILTIN_RESULT &&
+           call->builtin != BUILTIN_POINT &&
            !(arrlen(call->arguments) > 0 && call->arguments[0].value.kind == IR_VALUE_SLOT);
 }
 

@@ -19,6 +19,20 @@ ModelView model_view(Model *model, const IrRegion *region) {
     return view;
 }
 
+uint32_t model_address(Model *model, const IrRegion *region) {
+    const IrSurface *surface = region->surface;
+    const IrBuffer *buffer = surface->buffer;
+    const ModelBuffer *state = model_buffer(model, buffer);
+    const int64_t x = model_evaluate(model, region->x);
+    const int64_t y = model_evaluate(model, region->y);
+    const int64_t bits = x * (buffer->format == IR_FORMAT_PLANAR ? 1 : buffer->depth);
+    const int64_t offset =
+        surface->kind == IR_SURFACE_COLUMN
+            ? ir_column_offset(surface) + y * ir_column_stride(surface)
+            : surface->plane * buffer->plane_stride + y * buffer->stride + (bits >> 4) * 2;
+    return state->address + state->hidden * buffer->size + (uint32_t)offset;
+}
+
 bool model_view_holds(const ModelView *view, int64_t x, int64_t y) {
     return x >= 0 && x >= view->x && x < view->x + view->width && x < view->surface->width &&
            y >= 0 && y >= view->y && y < view->y + view->height && y < view->surface->height;
