@@ -75,17 +75,13 @@ static Severity *find_severity(Diagnostics *diagnostics, const char *name) {
     return NULL;
 }
 
-static bool has_lines(Position position) {
-    return position.source && position.source->line_starts;
-}
-
 static bool repeats(const Report *old, const Report *report) {
     const Position a = position_for_user(old->position);
     const Position b = position_for_user(report->position);
     if (old->severity != report->severity || a.offset != b.offset) {
         return false;
     }
-    if (!has_lines(a) && !has_lines(b)) {
+    if (position_line(a) == 0 && position_line(b) == 0) {
         // Each position_of_file() has a source of its own.
         const bool is_same_file = a.source && b.source ? strcmp(a.source->path, b.source->path) == 0
                                                        : a.source == b.source;

@@ -5,9 +5,8 @@
 #include "asm/formats.h"
 #include "base/array.h"
 #include "codegen/copper/decode.h"
+#include "codegen/copper/hardware.h"
 #include "codegen/firestorm/firestorm.h"
-
-#define COPPER_END 0xfffffffeU
 
 static const AsmModule *module_of_image(Command *command, Bytes file) {
     AsmSection *sections = NULL;

@@ -5,7 +5,6 @@
 
 enum {
     COPPER_DANGER = 0x0002,
-    SET_BITS = 0x8000,
     LOOPED_PATCHES = 8, // more of one kind go in a table
     PATCH_SIZE = 2 * PLAN_LONG,
 };
@@ -35,7 +34,7 @@ void amiga_lower_start(AmigaModule *module, const IrList *list) {
     plan_wait_for(planner, list->buffer, false);
     copper_lower_start(planner, compiled);
     aim_copper(planner, list->buffer);
-    plan_write(planner, REG_DMACON, plan_word(planner, SET_BITS | compiled->dma));
+    plan_write(planner, REG_DMACON, plan_word(planner, COPPER_DMA_SET | compiled->dma));
 }
 
 static void advance_copies(Planner *planner, const IrBuffer *buffer) {

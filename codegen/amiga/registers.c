@@ -2,33 +2,26 @@
 #include "codegen/amiga/module.h"
 #include "codegen/copper/hardware.h"
 
-enum {
-    SET_BITS = 0x8000,
-    BLITTER_PRIORITY = 0x0400,
-    BPLCON3_AT_RESET = 0x0c00,
-    LOW_NIBBLES = 0x0200
-};
-
 // AGA's other banks and low nibbles are reached through BPLCON3, which is left as at reset.
 static void lower_color(Planner *planner, const IrWrite *write) {
     bool is_color = write->value.kind == IR_VALUE_COLOR;
     uint32_t high = is_color ? ir_color_to_12_bits(write->value.color) : 0;
     bool has_low_nibbles = is_color && planner->profile->chipset == CHIPSET_AGA &&
                            ir_color_from_12_bits(high) != write->value.color;
-    int bank = BPLCON3_AT_RESET | MAXIMUM(write->color_index, 0) / 32 << 13;
+    int bank = COPPER_BPLCON3_RESET | MAXIMUM(write->color_index, 0) / 32 << 13;
     const PlanValue *value =
         is_color ? plan_word(planner, high) : plan_expression(planner, write->value.expression);
-    if (bank != BPLCON3_AT_RESET) {
+    if (bank != COPPER_BPLCON3_RESET) {
         plan_write(planner, REG_BPLCON3, plan_word(planner, bank));
     }
     plan_write(planner, write->offset, value);
     if (has_low_nibbles) {
-        plan_write(planner, REG_BPLCON3, plan_word(planner, bank | LOW_NIBBLES));
+        plan_write(planner, REG_BPLCON3, plan_word(planner, bank | COPPER_BPLCON3_LOCT));
         plan_write(planner, write->offset,
                    plan_word(planner, ir_color_to_12_bits((write->value.color & 0x0f0f0f) << 4)));
     }
-    if (bank != BPLCON3_AT_RESET || has_low_nibbles) {
-        plan_write(planner, REG_BPLCON3, plan_word(planner, BPLCON3_AT_RESET));
+    if (bank != COPPER_BPLCON3_RESET || has_low_nibbles) {
+        plan_write(planner, REG_BPLCON3, plan_word(planner, COPPER_BPLCON3_RESET));
     }
 }
 
@@ -54,5 +47,6 @@ void amiga_lower_write(Planner *planner, const IrWrite *write) {
 }
 
 void amiga_lower_priority(Planner *planner, bool is_on) {
-    plan_write(planner, REG_DMACON, plan_word(planner, BLITTER_PRIORITY | (is_on ? SET_BITS : 0)));
+    plan_write(planner, REG_DMACON,
+               plan_word(planner, COPPER_DMA_PRIORITY | (is_on ? COPPER_DMA_SET : 0)));
 }

@@ -392,8 +392,8 @@ void copper_schedule_sprites(CopperSchedule *schedule) {
     }
     // The list starts their DMA itself, so that it never runs before the pointers are set.
     if (arrlen(scene->sprites) || shows_own_sprites(scene, head)) {
-        arrput(pointers,
-               copper_move(scene->displays[0].statement, REG_DMACON, 0x8000 | COPPER_DMA_SPRITES));
+        arrput(pointers, copper_move(scene->displays[0].statement, REG_DMACON,
+                                     COPPER_DMA_SET | COPPER_DMA_SPRITES));
     }
     size_t at = 0;
     while (at < MINIMUM(arrlenu(head->items), MOST_WRITES_BEFORE) && head->items[at].display) {

@@ -44,6 +44,8 @@ enum {
 };
 
 enum {
+    COPPER_DMA_SET = 0x8000,
+    COPPER_DMA_PRIORITY = 0x400,
     COPPER_DMA_MASTER = 0x200,
     COPPER_DMA_PLANES = 0x100,
     COPPER_DMA_COPPER = 0x080,
@@ -68,6 +70,8 @@ enum {
     COPPER_SPRITE_CHANNELS = 8,
     COPPER_COLOR_COUNT = 256,
 };
+
+#define COPPER_END 0xfffffffeU // both words of the WAIT that ends a list
 
 static inline int32_t copper_standard_lines(bool is_ntsc) {
     return is_ntsc ? 200 : 256;

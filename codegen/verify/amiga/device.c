@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "codegen/copper/hardware.h"
 #include "codegen/verify/model/state.h"
 #include "runtime/sim/amiga/offsets.h"
 
@@ -10,7 +11,6 @@ enum {
     STACK_BOTTOM = 0x420,
     SPARE_MARGIN = 64, // of noise that nothing may write, around a parameter's spare memory
     DMA_FOR_BLITS = 0x8240,
-    DMA_BLITTER_PRIORITY = 0x0400,
     A6 = 6,
     A7 = 7,
 };
@@ -212,7 +212,7 @@ static void make_start_hostile(AmigaDevice *device, Random *random) {
     amiga_reset(device->amiga);
     amiga_poke(device->amiga, COPCON, device->copcon);
     amiga_poke(device->amiga, DMACON,
-               (uint16_t)(DMA_FOR_BLITS | (choice & 3 ? DMA_BLITTER_PRIORITY : 0)));
+               (uint16_t)(DMA_FOR_BLITS | (choice & 3 ? COPPER_DMA_PRIORITY : 0)));
     if (choice & 0x30 || device->trials_of_routine == 0) {
         amiga_start_foreign_blit(
             device->amiga, choice & 0x0f && device->trials_of_routine ? SHORT_BLIT : LONG_BLIT);

@@ -1,5 +1,6 @@
 // Running a demo, or a copper list, frame by frame.
 #include "base/array.h"
+#include "codegen/copper/hardware.h"
 #include "codegen/verify/amiga/device.h"
 #include "codegen/verify/rehearsal.h"
 #include "codegen/verify/verify.h"
@@ -7,10 +8,7 @@
 
 enum {
     IDLE_LIST = 0x400,
-    LINE_CLOCKS = 227,
-    DMA_SET = 0x8000,
     DMA_AFTER_START_UP = 0x02c0,
-    DMA_COPPER = 0x0080,
     // One to take over, one to draw, and one to show what was flipped; two fields if interlaced.
     FRAMES_FOR_A_PICTURE = 4,
 };
@@ -18,13 +16,13 @@ enum {
 // Leaves the chipset as the start-up code does.
 static void take_over(AmigaDevice *device) {
     Amiga *amiga = device->amiga;
-    if (amiga_peek(amiga, DMACONR) & DMA_COPPER) {
+    if (amiga_peek(amiga, DMACONR) & COPPER_DMA_COPPER) {
         return; // a routine has started a list
     }
-    bytes_write_big(amiga_memory(amiga, IDLE_LIST, 4), 4, 0xfffffffe);
+    bytes_write_big(amiga_memory(amiga, IDLE_LIST, 4), 4, COPPER_END);
     amiga_poke_long(amiga, COP1LC, IDLE_LIST);
     amiga_poke(amiga, COPJMP1, 0);
-    amiga_poke(amiga, DMACON, DMA_SET | DMA_AFTER_START_UP);
+    amiga_poke(amiga, DMACON, COPPER_DMA_SET | DMA_AFTER_START_UP);
 }
 
 static bool run_to(AmigaDevice *device, AmigaUntil until, AmigaStop *stop) {
@@ -47,13 +45,13 @@ static bool start_list(AmigaDevice *device) {
         buffer->copies > 1 ? device->device.operations->hidden(&device->device, buffer) : 0;
     const uint32_t shown = (hidden + buffer->copies - 1) % buffer->copies;
     AmigaStop stop;
-    if (amiga_peek(device->amiga, DMACONR) & DMA_COPPER) {
+    if (amiga_peek(device->amiga, DMACONR) & COPPER_DMA_COPPER) {
         return run_to(device, (AmigaUntil){.frames = 1}, &stop);
     }
     amiga_poke_long(device->amiga, COP1LC, device->addresses[buffer->index] + shown * buffer->size);
     // DMA starts as the frame does, so that the list has set all that the display uses.
     const bool is_well = run_to(device, (AmigaUntil){.frames = 1}, &stop);
-    amiga_poke(device->amiga, DMACON, DMA_SET | DMA_AFTER_START_UP | list->dma);
+    amiga_poke(device->amiga, DMACON, COPPER_DMA_SET | DMA_AFTER_START_UP | list->dma);
     return is_well;
 }
 
@@ -81,7 +79,8 @@ bool amiga_device_start(AmigaDevice *device) {
 static void finish_pass(AmigaDevice *device) {
     const AmigaBeam now = amiga_beam(device->amiga);
     const uint32_t lines =
-        (uint32_t)((now.clock - device->pass_start.clock + LINE_CLOCKS - 1) / LINE_CLOCKS);
+        (uint32_t)((now.clock - device->pass_start.clock + COPPER_LINE_SLOTS - 1) /
+                   COPPER_LINE_SLOTS);
     const IrStatement *body = device->build->program->demo->body;
     if (now.frame > device->pass_start.frame && body) {
         diagnostics_named(device->build->diagnostics, arrlast(body).position, "slow-frame",

@@ -100,7 +100,7 @@ static void set_start_state(CopperBench *bench, CopperTrial *trial) {
             amiga_poke(amiga, offset, 0);
         }
     }
-    amiga_poke(amiga, REG_DMACON, 0x8000 | COPPER_DMA_MASTER | COPPER_DMA_BLITTER);
+    amiga_poke(amiga, REG_DMACON, COPPER_DMA_SET | COPPER_DMA_MASTER | COPPER_DMA_BLITTER);
 }
 
 // Noise in a table that a blit copies into a list would be noise in whatever register it sets.
@@ -289,10 +289,10 @@ bool copper_bench_play(CopperBench *bench, CopperTrial *trial, const IrStatement
     Amiga *amiga = bench->amiga;
     uint32_t index = 0;
     bytes_write_big(amiga_memory(amiga, 0, COPPER_INSTRUCTION_SIZE), COPPER_INSTRUCTION_SIZE,
-                    0xfffffffe);
+                    COPPER_END);
     amiga_poke_long(amiga, REG_COP1LC, 0);
     amiga_poke(amiga, REG_COPJMP1, 0);
-    amiga_poke(amiga, REG_DMACON, 0x8000 | COPPER_DMA_COPPER);
+    amiga_poke(amiga, REG_DMACON, COPPER_DMA_SET | COPPER_DMA_COPPER);
     const bool is_shown =
         play_passes(bench, trial->model, loop, passes) &&
         list_at(bench, copper_watch_pointer(bench->watch, REG_COP1LC), &index) == trial->list;

@@ -92,8 +92,8 @@ static void fill_reserved_room(Foreign *foreign, uint32_t end) {
 // The list's own program is not run, so it is taken to have set COPCON and DMACON to suit the list.
 static void start_list(const Foreign *foreign, uint32_t end) {
     bool needs_copcon = false;
-    uint16_t dma =
-        0x8000 | COPPER_DMA_MASTER | COPPER_DMA_PLANES | COPPER_DMA_COPPER | COPPER_DMA_BLITTER;
+    uint16_t dma = COPPER_DMA_SET | COPPER_DMA_MASTER | COPPER_DMA_PLANES | COPPER_DMA_COPPER |
+                   COPPER_DMA_BLITTER;
     for (uint32_t address = foreign->start; address < end; address += 4) {
         uint16_t words[2];
         read_words(foreign, address, words);

@@ -76,7 +76,7 @@ static void record_step(void *context, const AmigaCopperStep *step) {
     }
     if (watch->planted) {
         memcpy(watch->displaced, watch->planted, sizeof watch->displaced);
-        bytes_write_big(watch->planted, 4, 0xfffffffe);
+        bytes_write_big(watch->planted, 4, COPPER_END);
     }
 }
 

@@ -78,6 +78,13 @@ bool model_scroll(Model *model, const IrCall *call) {
     return true;
 }
 
+static bool check_index(Model *model, const IrCall *call, const IrSlot *slot, int64_t index,
+                        size_t count) {
+    return (index >= 0 && index < (int64_t)count) ||
+           model_fail(model, call->position, "the index is %lld, and '%s' has 0 to %zu",
+                      (long long)index, slot->name, count - 1);
+}
+
 bool model_move(Model *model, const IrCall *call) {
     const bool is_wait = call->builtin == BUILTIN_MOVE_WAIT;
     const IrSlot *slot = patched_slot(model, call);
@@ -97,9 +104,8 @@ bool model_move(Model *model, const IrCall *call) {
         return true;
     }
     const int64_t index = model_integer(model, call, "index");
-    if (index < 0 || index >= (int64_t)count) {
-        return model_fail(model, call->position, "the index is %lld, and '%s' has 0 to %zu",
-                          (long long)index, slot->name, count - 1);
+    if (!check_index(model, call, slot, index, count)) {
+        return false;
     }
     place.placing = MODEL_PLACED;
     places[index] = place;
@@ -110,9 +116,8 @@ bool model_point(Model *model, const IrCall *call) {
     const ModelView words = model_view(model, ir_value(call, "pointers")->region);
     const uint32_t address = model_address(model, ir_value(call, "to")->region);
     const int32_t index = (int32_t)model_integer(model, call, "index");
-    if (index < 0 || index >= words.height / 2) {
-        return model_fail(model, call->position, "the index is %d, and '%s' has 0 to %d", index,
-                          words.surface->slot->name, words.height / 2 - 1);
+    if (!check_index(model, call, words.surface->slot, index, (size_t)words.height / 2)) {
+        return false;
     }
     model_view_set(&words, 0, 2 * index, address >> 16);
     model_view_set(&words, 0, 2 * index + 1, address & UINT16_MAX);
